@@ -1,0 +1,1 @@
+//! Neural guides for the search of any miniKanren relation.

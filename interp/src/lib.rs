@@ -1,0 +1,1 @@
+//! Relational interpreters, and program synthesis from examples.

@@ -1,0 +1,1 @@
+//! A fast miniKanren with interleaving and best-first search.

@@ -1,0 +1,1 @@
+//! Problem generation, guide training and suites.
