@@ -1,0 +1,139 @@
+//! Numbers as data: exact ones of any size, and floating-point ones.
+
+use std::cmp::Ordering;
+use std::fmt;
+use std::sync::Arc;
+
+use num_bigint::BigInt;
+use num_rational::BigRational;
+use num_traits::{ToPrimitive, Zero};
+
+/// A Scheme number. Equality is `equal?`, so `1` and `1.0` differ.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Number(Form);
+
+/// Each number has one form: `Large` never holds an integer that fits `Small`, and there is one NaN.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+enum Form {
+    Small(i64),
+    Large(Arc<BigRational>),
+    FloatBits(u64),
+}
+
+impl Number {
+    /// The number that `text` spells in decimal, such as `-7`, `2/3` or `1.5e3`.
+    pub fn parse(text: &str) -> Option<Self> {
+        match text {
+            "+inf.0" => return Some(f64::INFINITY.into()),
+            "-inf.0" => return Some(f64::NEG_INFINITY.into()),
+            "+nan.0" | "-nan.0" => return Some(f64::NAN.into()),
+            _ => {}
+        }
+        // Rust also reads words such as `inf`, which are symbols here.
+        let numeric = |byte: u8| byte.is_ascii_digit() || b"+-./eE".contains(&byte);
+        if !text.bytes().all(numeric) {
+            return None;
+        }
+        Self::parse_exact(text, 10).or_else(|| text.parse::<f64>().ok().map(Self::from))
+    }
+
+    /// The integer or fraction that `text` spells in the given radix.
+    pub(crate) fn parse_exact(text: &str, radix: u32) -> Option<Self> {
+        if let Ok(small) = i64::from_str_radix(text, radix) {
+            return Some(small.into());
+        }
+        let (numerator, denominator) = text.split_once('/').unwrap_or((text, "1"));
+        let unsigned = numerator.strip_prefix(['+', '-']).unwrap_or(numerator);
+        let mut digits = unsigned.chars().chain(denominator.chars());
+        if !digits.all(|digit| digit.is_digit(radix)) {
+            return None;
+        }
+        let numerator = BigInt::parse_bytes(numerator.as_bytes(), radix)?;
+        if denominator == "1" {
+            return Some(BigRational::from_integer(numerator).into());
+        }
+        let denominator = BigInt::parse_bytes(denominator.as_bytes(), radix)?;
+        (!denominator.is_zero()).then(|| BigRational::new(numerator, denominator).into())
+    }
+
+    /// The value, if this is an exact integer that fits.
+    pub fn as_i64(&self) -> Option<i64> {
+        match self.0 {
+            Form::Small(small) => Some(small),
+            _ => None,
+        }
+    }
+
+    fn to_exact(&self) -> Option<BigRational> {
+        match &self.0 {
+            Form::Small(small) => Some(BigRational::from_integer((*small).into())),
+            Form::Large(large) => Some(BigRational::clone(large)),
+            Form::FloatBits(_) => None,
+        }
+    }
+
+    fn to_float(&self) -> f64 {
+        match &self.0 {
+            Form::Small(small) => *small as f64,
+            Form::Large(large) => large.to_f64().unwrap_or(f64::NAN),
+            Form::FloatBits(bits) => f64::from_bits(*bits),
+        }
+    }
+}
+
+impl From<i64> for Number {
+    fn from(small: i64) -> Self {
+        Self(Form::Small(small))
+    }
+}
+
+impl From<f64> for Number {
+    fn from(float: f64) -> Self {
+        Self(Form::FloatBits(if float.is_nan() { f64::NAN } else { float }.to_bits()))
+    }
+}
+
+impl From<BigRational> for Number {
+    fn from(exact: BigRational) -> Self {
+        match exact.numer().to_i64().filter(|_| exact.is_integer()) {
+            Some(small) => small.into(),
+            None => Self(Form::Large(Arc::new(exact))),
+        }
+    }
+}
+
+/// Numeric order. Of numbers that round to the same float, the inexact one comes first.
+impl Ord for Number {
+    fn cmp(&self, other: &Self) -> Ordering {
+        if let (Some(left), Some(right)) = (self.as_i64(), other.as_i64()) {
+            return left.cmp(&right);
+        }
+        let rounded = self.to_float().total_cmp(&other.to_float());
+        rounded.then_with(|| self.to_exact().cmp(&other.to_exact()))
+    }
+}
+
+impl PartialOrd for Number {
+    fn partial_cmp(&self, other: &Self) -> Option<Ordering> {
+        Some(self.cmp(other))
+    }
+}
+
+impl fmt::Display for Number {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Form::Small(small) => write!(out, "{small}"),
+            Form::Large(large) => write!(out, "{large}"),
+            Form::FloatBits(bits) => write_float(f64::from_bits(*bits), out),
+        }
+    }
+}
+
+fn write_float(float: f64, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    match float {
+        f64::INFINITY => out.write_str("+inf.0"),
+        f64::NEG_INFINITY => out.write_str("-inf.0"),
+        _ if float.is_nan() => out.write_str("+nan.0"),
+        _ => write!(out, "{float:?}"),
+    }
+}

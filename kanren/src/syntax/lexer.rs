@@ -1,0 +1,256 @@
+//! Splits text into tokens, passing over white space, comments and `#lang` lines.
+
+use std::ops::Range;
+
+use super::{ReadError, ReadErrorKind, Source};
+use crate::data::{Atom, CHARACTER_NAMES, Number, is_delimiter};
+
+/// Converting a numeral takes quadratic time, which stays under a second at this length.
+const MAX_DIGITS: usize = 100_000;
+
+pub(super) enum Token {
+    /// An opening bracket, with the closer that it needs.
+    Open(char),
+    Close(char),
+    Dot,
+    /// A mark such as `'`, with the name of the form that it abbreviates.
+    Abbreviation(&'static str),
+    /// `#;`
+    DatumComment,
+    Atom(Atom),
+}
+
+/// `start..position` is the token being read, and both lie on character boundaries.
+pub(super) struct Lexer<'a> {
+    source: &'a Source,
+    start: usize,
+    position: usize,
+}
+
+impl<'a> Lexer<'a> {
+    pub(super) fn new(source: &'a Source) -> Self {
+        Self { source, start: 0, position: 0 }
+    }
+
+    /// The bytes of the latest token.
+    pub(super) fn span(&self) -> Range<usize> {
+        self.start..self.position
+    }
+
+    pub(super) fn next_token(&mut self) -> Result<Option<Token>, ReadError> {
+        self.skip_blanks()?;
+        let Some(first) = self.advance() else { return Ok(None) };
+        Ok(Some(match first {
+            '(' => Token::Open(')'),
+            '[' => Token::Open(']'),
+            '{' => Token::Open('}'),
+            ')' | ']' | '}' => Token::Close(first),
+            '\'' => Token::Abbreviation("quote"),
+            '`' => Token::Abbreviation("quasiquote"),
+            ',' if self.accept("@") => Token::Abbreviation("unquote-splicing"),
+            ',' => Token::Abbreviation("unquote"),
+            '"' => Token::Atom(self.string()?),
+            '#' if self.accept(";") => Token::DatumComment,
+            '#' if self.accept("\\") => Token::Atom(self.character()?),
+            '#' if self.accept(":") => Token::Atom(Atom::Keyword(self.word()?.into())),
+            '#' if !self.rest().starts_with('%') => Token::Atom(self.hash_literal()?),
+            _ => self.symbol_or_number()?,
+        }))
+    }
+
+    fn rest(&self) -> &'a str {
+        &self.source.text()[self.position..]
+    }
+
+    fn advance(&mut self) -> Option<char> {
+        let character = self.rest().chars().next()?;
+        self.position += character.len_utf8();
+        Some(character)
+    }
+
+    fn accept(&mut self, text: &str) -> bool {
+        let found = self.rest().starts_with(text);
+        if found {
+            self.position += text.len();
+        }
+        found
+    }
+
+    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
+        let rest = self.rest();
+        let length = rest.find(|character| !keep(character)).unwrap_or(rest.len());
+        self.position += length;
+        &rest[..length]
+    }
+
+    fn error(&self, span: Range<usize>, kind: ReadErrorKind) -> ReadError {
+        ReadError { place: self.source.place(span), kind }
+    }
+
+    fn unclosed(&self, what: &'static str) -> ReadError {
+        self.error(self.start..self.start + 1, ReadErrorKind::Unclosed(what))
+    }
+
+    fn skip_blanks(&mut self) -> Result<(), ReadError> {
+        loop {
+            self.take_while(|character| character.is_whitespace() || character == '\u{feff}');
+            self.start = self.position;
+            if !self.rest().starts_with([';', '#']) {
+                return Ok(());
+            } else if self.accept(";") || self.accept("#lang") || self.accept("#!") {
+                self.take_while(|character| !matches!(character, '\n' | '\r'));
+            } else if self.accept("#|") {
+                self.skip_block_comment()?;
+            } else {
+                return Ok(());
+            }
+        }
+    }
+
+    fn skip_block_comment(&mut self) -> Result<(), ReadError> {
+        let mut depth = 1_usize;
+        while depth > 0 {
+            if self.accept("|#") {
+                depth -= 1;
+            } else if self.accept("#|") {
+                depth += 1;
+            } else if self.advance().is_none() {
+                return Err(self.unclosed("comment"));
+            }
+        }
+        Ok(())
+    }
+
+    fn symbol_or_number(&mut self) -> Result<Token, ReadError> {
+        self.position = self.start;
+        let name = self.word()?;
+        let written = &self.source.text()[self.span()];
+        if written == "." {
+            return Ok(Token::Dot);
+        }
+        self.check_digits(written, 10)?;
+        let atom = Number::parse(written).map_or_else(|| Atom::Symbol(name.into()), Atom::Number);
+        Ok(Token::Atom(atom))
+    }
+
+    fn check_digits(&self, written: &str, radix: u32) -> Result<(), ReadError> {
+        let numeric = |character: char| character.is_digit(radix) || "+-/".contains(character);
+        if written.len() > MAX_DIGITS && written.chars().all(numeric) {
+            return Err(self.error(self.span(), ReadErrorKind::NumberTooLong(MAX_DIGITS)));
+        }
+        Ok(())
+    }
+
+    /// Reads up to a delimiter, taking `|...|` and a character after `\` literally.
+    fn word(&mut self) -> Result<String, ReadError> {
+        let mut name = String::new();
+        loop {
+            let plain =
+                |next: char| !(is_delimiter(next) || next.is_control() || "|\\".contains(next));
+            name.push_str(self.take_while(plain));
+            if self.accept("|") {
+                name.push_str(self.take_while(|character| character != '|'));
+                self.advance().ok_or_else(|| self.unclosed("`|`"))?;
+            } else if self.accept("\\") {
+                name.push(self.advance().ok_or_else(|| self.unclosed("`\\`"))?);
+            } else if self.rest().starts_with(|next| !is_delimiter(next)) {
+                let span = self.position..self.position + 1;
+                return Err(self.error(span, ReadErrorKind::ControlCharacter));
+            } else {
+                return Ok(name);
+            }
+        }
+    }
+
+    fn hash_literal(&mut self) -> Result<Atom, ReadError> {
+        let word = self.take_while(|character| !is_delimiter(character)).to_ascii_lowercase();
+        self.check_digits(word.get(1..).unwrap_or_default(), 16)?;
+        let exact = |digits, radix| Number::parse_exact(digits, radix).map(Atom::Number);
+        let atom = match word.split_at_checked(1) {
+            Some(("t", "" | "rue")) => Some(Atom::Boolean(true)),
+            Some(("f", "" | "alse")) => Some(Atom::Boolean(false)),
+            Some(("b", digits)) => exact(digits, 2),
+            Some(("o", digits)) => exact(digits, 8),
+            Some(("d", digits)) => exact(digits, 10),
+            Some(("x", digits)) => exact(digits, 16),
+            _ => None,
+        };
+        let span = self.start..self.position.max(self.start + 2);
+        atom.ok_or_else(|| self.error(span, ReadErrorKind::UnsupportedHash))
+    }
+
+    fn character(&mut self) -> Result<Atom, ReadError> {
+        let from = self.position;
+        let first = self.advance();
+        if first.is_some_and(|first| !is_delimiter(first)) {
+            self.take_while(|character| !is_delimiter(character));
+        }
+        let name = &self.source.text()[from..self.position];
+        let single = first.filter(|first| first.len_utf8() == name.len());
+        let named = || CHARACTER_NAMES.iter().find(|entry| entry.0 == name).map(|entry| entry.1);
+        let coded = || decode(name.strip_prefix(['x', 'u', 'U'])?, 16);
+        let character = single.or_else(named).or_else(coded).map(Atom::Character);
+        character.ok_or_else(|| self.error(self.span(), ReadErrorKind::UnknownCharacter))
+    }
+
+    fn string(&mut self) -> Result<Atom, ReadError> {
+        let mut text = String::new();
+        loop {
+            match self.advance().ok_or_else(|| self.unclosed("string"))? {
+                '"' => return Ok(Atom::String(text.into())),
+                '\\' if self.accept("\r\n") || self.accept("\n") => {}
+                '\\' => text.push(self.escape()?),
+                // A string that spans lines means the same whichever line ending the file has.
+                '\r' if self.accept("\n") => text.push('\n'),
+                character => text.push(character),
+            }
+        }
+    }
+
+    fn escape(&mut self) -> Result<char, ReadError> {
+        let backslash = self.position - 1;
+        let character = match self.advance().ok_or_else(|| self.unclosed("string"))? {
+            literal @ ('"' | '\\' | '\'' | '|') => Some(literal),
+            'a' => Some('\x07'),
+            'b' => Some('\x08'),
+            't' => Some('\t'),
+            'n' => Some('\n'),
+            'v' => Some('\x0b'),
+            'f' => Some('\x0c'),
+            'r' => Some('\r'),
+            'e' => Some('\x1b'),
+            'x' => self.hexadecimal_escape(),
+            'u' => self.code_point(4, 16),
+            'U' => self.code_point(8, 16),
+            '0'..='7' => {
+                self.position -= 1;
+                self.code_point(3, 8)
+            }
+            _ => None,
+        };
+        character.ok_or_else(|| self.error(backslash..self.position, ReadErrorKind::UnknownEscape))
+    }
+
+    /// Chez ends this escape with a semicolon, and Racket after two digits.
+    fn hexadecimal_escape(&mut self) -> Option<char> {
+        let from = self.position;
+        let digits = self.take_while(|character| character.is_ascii_hexdigit());
+        if self.accept(";") {
+            return decode(digits, 16);
+        }
+        self.position = from;
+        self.code_point(2, 16)
+    }
+
+    fn code_point(&mut self, most_digits: usize, radix: u32) -> Option<char> {
+        let rest = self.rest();
+        let count =
+            rest.chars().take(most_digits).take_while(|digit| digit.is_digit(radix)).count();
+        self.position += count;
+        decode(&rest[..count], radix)
+    }
+}
+
+fn decode(digits: &str, radix: u32) -> Option<char> {
+    char::from_u32(u32::from_str_radix(digits, radix).ok()?)
+}
