@@ -1,0 +1,153 @@
+//! Guide files: a network, where it came from, and perhaps the state of its training.
+
+mod container;
+mod error;
+
+use std::collections::BTreeMap;
+use std::io::Write;
+use std::path::Path;
+
+use atomic_write_file::AtomicWriteFile;
+use serde::{Deserialize, Serialize};
+
+pub use error::FileError;
+
+use crate::{Config, Network, Tensors, Vocabulary};
+use container::Container;
+
+/// The format that is written, and the newest that is read.
+const FORMAT: u64 = 1;
+
+/// Keeps a checkpoint's tensors apart from the weights.
+const CHECKPOINT_PREFIX: &str = "checkpoint.";
+
+/// What a guide was trained for, and how.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Origin {
+    /// The name of the language.
+    pub language: String,
+    /// The command that trains this guide.
+    pub command: String,
+    /// The seed of the training run.
+    pub seed: u64,
+    /// How constraints were turned into parts, for the encoder to interpret.
+    pub settings: BTreeMap<String, String>,
+}
+
+/// What a training run needs, besides the network, to carry on.
+#[derive(Clone, Debug, Default)]
+pub struct Checkpoint {
+    /// Text for the trainer to interpret.
+    pub state: String,
+    /// Such as [`Optimizer::to_tensors`](crate::Optimizer::to_tensors). They may hold `f32`, `f64`,
+    /// `u8`, `u32` or `i64`, and only a vector may be empty.
+    pub tensors: Tensors,
+}
+
+/// The contents of a guide file, which is one safetensors file.
+#[derive(Clone, Debug)]
+pub struct GuideFile {
+    /// When read, it is on the CPU and has the vocabulary that it was trained with.
+    pub network: Network,
+    /// What the network was trained for, and how.
+    pub origin: Origin,
+    /// Present if training can be resumed from this file.
+    pub checkpoint: Option<Checkpoint>,
+}
+
+/// The part of the metadata that every format has.
+#[derive(Deserialize)]
+struct Version {
+    format: u64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Metadata {
+    format: u64,
+    config: Config,
+    origin: Origin,
+    features: Vec<String>,
+    clauses: Vec<String>,
+    checkpoint: Option<String>,
+}
+
+impl Metadata {
+    fn parse(text: &str) -> Result<Self, FileError> {
+        let Version { format } = serde_json::from_str(text)?;
+        if format > FORMAT {
+            return Err(FileError::NewerFormat { found: format, supported: FORMAT });
+        }
+        Ok(serde_json::from_str(text)?)
+    }
+}
+
+impl GuideFile {
+    /// Reads and checks the file at `path`.
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        // Reading a device or a pipe might never end.
+        if !std::fs::metadata(&path)?.is_file() {
+            return Err(FileError::NotAGuide);
+        }
+        Self::from_bytes(&std::fs::read(path)?)
+    }
+
+    /// Reads and checks a file's contents, which need no alignment.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
+        let container = Container::decode(bytes)?;
+        let metadata = Metadata::parse(container.metadata()?)?;
+        let mut checkpoint =
+            metadata.checkpoint.map(|state| Checkpoint { state, tensors: Tensors::new() });
+        let mut weights = Tensors::new();
+        for (name, tensor) in container.tensors()? {
+            match (&mut checkpoint, name.strip_prefix(CHECKPOINT_PREFIX)) {
+                (Some(checkpoint), Some(name)) => checkpoint.tensors.insert(name.into(), tensor),
+                _ => weights.insert(name, tensor),
+            };
+        }
+        let vocabulary = Vocabulary::new(metadata.features, metadata.clauses)?;
+        let network = Network::from_weights(metadata.config, vocabulary, weights)?;
+        Ok(Self { network, origin: metadata.origin, checkpoint })
+    }
+
+    /// The network, fitted to the present vocabulary of `language` by
+    /// [`Network::with_vocabulary`]. Fails if it was trained for another language.
+    pub fn network_for(
+        &self,
+        language: &str,
+        vocabulary: Vocabulary,
+    ) -> Result<Network, FileError> {
+        if self.origin.language != language {
+            let (trained_for, wanted) = (self.origin.language.clone(), language.to_owned());
+            return Err(FileError::OtherLanguage { trained_for, wanted });
+        }
+        Ok(self.network.with_vocabulary(vocabulary)?)
+    }
+
+    /// Replaces the file at `path` atomically: a crash leaves the old file or the new one.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let bytes = self.to_bytes()?;
+        let mut file = AtomicWriteFile::open(path)?;
+        file.write_all(&bytes)?;
+        Ok(file.commit()?)
+    }
+
+    /// The file's contents. Equal guides give equal bytes. Weights that are not finite are refused,
+    /// so that a run that has diverged cannot replace a good file with an unreadable one.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        self.network.check_weights()?;
+        let vocabulary = self.network.vocabulary();
+        let metadata = Metadata {
+            format: FORMAT,
+            config: *self.network.config(),
+            origin: self.origin.clone(),
+            features: vocabulary.features().to_vec(),
+            clauses: vocabulary.clauses().to_vec(),
+            checkpoint: self.checkpoint.as_ref().map(|checkpoint| checkpoint.state.clone()),
+        };
+        let mut tensors = self.network.weights().clone();
+        for (name, tensor) in self.checkpoint.iter().flat_map(|checkpoint| &checkpoint.tensors) {
+            tensors.insert(format!("{CHECKPOINT_PREFIX}{name}"), tensor.clone());
+        }
+        container::encode(serde_json::to_string(&metadata)?, tensors)
+    }
+}
