@@ -76,8 +76,11 @@ fn main() {
     let mut criterion = Criterion::default().sample_size(10).configure_from_args();
     let lstm = Config::new(Kind::Lstm);
     measure(&mut criterion, "lstm", lstm);
-    measure(&mut criterion, "one-way lstm", Config { bidirectional: false, ..lstm });
-    measure(&mut criterion, "paper's lstm", Config { width: 128, layers: 2, ..lstm });
+    measure(
+        &mut criterion,
+        "paper's lstm",
+        Config { width: 128, layers: 2, bidirectional: true, ..lstm },
+    );
     measure(&mut criterion, "gnn", Config::new(Kind::Gnn));
     criterion.final_summary();
 }

@@ -71,8 +71,19 @@ pub struct Config {
 impl Config {
     /// The default sizes for `kind`, with the head that scores clauses.
     pub fn new(kind: Kind) -> Self {
-        let head = Head::Clauses;
-        Self { kind, head, width: 32, layers: 1, bidirectional: true, rounds: 6, head_width: 64 }
+        // On a task of finding paths in trees, a one-way LSTM of width 48 learned faster than a
+        // two-way one of width 32, at the same cost, and a GNN did best with untied weights.
+        let rounds = 6;
+        let (width, layers) = if kind == Kind::Gnn { (32, rounds) } else { (48, 1) };
+        Self {
+            kind,
+            head: Head::Clauses,
+            width,
+            layers,
+            bidirectional: false,
+            rounds,
+            head_width: 64,
+        }
     }
 
     /// The length of a part's embedding.

@@ -21,6 +21,8 @@ pub enum NetworkError {
     NotFinite(String),
     #[error("the gradient is not finite; a lower learning rate may help")]
     Diverged,
+    #[error("the network's scores are not finite: its weights are too large")]
+    Overflow,
     #[error("this kind of part cannot be read by a network of kind {0}")]
     WrongPart(Kind),
     #[error("this network's head scores {0}")]

@@ -23,7 +23,7 @@ impl Network {
         let logits = values(&self.logits(&embeddings, choice)?)?;
         let logits = open.iter().map(|&clause| logits[clause]);
         let total = log_sum_exp(logits.clone());
-        Ok(logits.map(|logit| logit - total).collect())
+        finite(logits.map(|logit| logit - total).collect())
     }
 
     /// The score of each part whose embedding is in `rows`. A candidate's score is the mean of its
@@ -33,7 +33,7 @@ impl Network {
         rows: impl IntoIterator<Item = impl AsRef<[f32]>>,
     ) -> Result<Vec<f32>, NetworkError> {
         self.check_head(Head::Candidates)?;
-        Ok(values(&self.perceptron(&self.stack(rows)?)?)?)
+        finite(values(&self.perceptron(&self.stack(rows)?)?)?)
     }
 
     /// Takes `[parts, embedding width]` to `[choices, clauses]` or to `[candidates, 1]`. `groups`
@@ -78,5 +78,14 @@ impl Network {
     pub(super) fn check_clauses(&self, clauses: &[usize]) -> Result<(), NetworkError> {
         let count = self.vocabulary.clauses().len();
         clauses.iter().try_for_each(|&clause| check_index("clause", clause, count))
+    }
+}
+
+/// A search could not order its candidates by scores that are not numbers.
+fn finite(scores: Vec<f32>) -> Result<Vec<f32>, NetworkError> {
+    if scores.iter().all(|score| score.is_finite()) {
+        Ok(scores)
+    } else {
+        Err(NetworkError::Overflow)
     }
 }

@@ -47,7 +47,7 @@ struct Judgement {
 }
 
 impl Network {
-    /// The loss and accuracy of `samples`, at a third of the cost of their gradients.
+    /// The loss and accuracy of `samples`, without the cost of their gradients.
     pub fn evaluate<'a>(
         &self,
         samples: impl IntoIterator<Item = &'a Sample>,
@@ -128,7 +128,14 @@ mod tests {
     fn cases() -> impl Iterator<Item = (Network, [Sample; 2])> {
         let heads = |kind| [Head::Clauses, Head::Candidates].map(|head| (kind, head));
         [Kind::Lstm, Kind::Gnn].into_iter().flat_map(heads).map(|(kind, head)| {
-            let config = Config { head, width: 20, layers: 2, rounds: 3, ..Config::new(kind) };
+            let config = Config {
+                head,
+                width: 20,
+                layers: 2,
+                bidirectional: true,
+                rounds: 3,
+                ..Config::new(kind)
+            };
             let vocabulary = Vocabulary::new(["a", "b", "c", "d", "e"], ["w", "x", "y", "z"]);
             let network = Network::new(config, vocabulary.unwrap(), 7, Device::Cpu).unwrap();
             (network, [sample(config, [4, 1, 9]), sample(config, [9, 6, 6])])

@@ -89,10 +89,3 @@ pub(super) fn add_to(sums: &mut [f32], addends: &[f32]) {
         *sum += addend;
     }
 }
-
-/// Runs `kernel` compiled for the widest vector instructions that this CPU has. Only code that is
-/// inlined into it gains, hence `#[inline(always)]` on the kernels and on what they call.
-#[inline(always)]
-pub(super) fn vectorized<Output>(kernel: impl FnOnce() -> Output) -> Output {
-    fearless_simd::dispatch!(fearless_simd::Level::new(), _ => kernel())
-}

@@ -11,8 +11,9 @@ use std::sync::Arc;
 use candle_core::{Result, Tensor};
 
 use super::autograd::with_backward;
+use super::lanes::vectorized;
 use super::linear::{LinearBackward, apply_linear};
-use super::matrix::{Matrix, View, add_to, read, vectorized};
+use super::matrix::{Matrix, View, add_to, read};
 use super::padded::PaddedMax;
 use super::segments::{NO_WINNER, keep_greater};
 use super::{Route, Segments, linear};

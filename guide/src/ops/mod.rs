@@ -4,6 +4,8 @@
 //! here is a contiguous matrix of `f32`.
 
 mod autograd;
+mod cell;
+mod lanes;
 mod linear;
 mod lstm;
 mod matrix;
@@ -15,8 +17,9 @@ mod segments;
 #[cfg(test)]
 pub(crate) mod testing;
 
+pub(crate) use cell::GATES;
 pub(crate) use linear::linear;
-pub(crate) use lstm::{GATES, lstm};
+pub(crate) use lstm::lstm;
 pub(crate) use messages::{Edges, pass_messages};
 pub(crate) use packing::{Direction, Packing};
 pub(crate) use padded::ZERO_ROW;

@@ -32,8 +32,8 @@ pub(super) fn add_transposed_product(output: &mut [f32], left: View, right: View
 }
 
 trait LeftFactor: Copy {
-    /// The columns of `ROWS` rows, of which the first is `first`.
-    fn columns<const ROWS: usize>(&self, first: usize) -> impl Iterator<Item = [f32; ROWS]>;
+    /// Looks up columns of `ROWS` rows, of which the first is `first`.
+    fn columns<const ROWS: usize>(&self, first: usize) -> impl Fn(usize) -> [f32; ROWS];
 }
 
 #[derive(Clone, Copy)]
@@ -41,9 +41,13 @@ struct Plain<'a>(View<'a>);
 
 impl LeftFactor for Plain<'_> {
     #[inline(always)]
-    fn columns<const ROWS: usize>(&self, first: usize) -> impl Iterator<Item = [f32; ROWS]> {
-        let rows: [&[f32]; ROWS] = array::from_fn(|row| self.0.row(first + row));
-        (0..self.0.columns).map(move |column| array::from_fn(|row| rows[row][column]))
+    fn columns<const ROWS: usize>(&self, first: usize) -> impl Fn(usize) -> [f32; ROWS] {
+        let mut rows = [self.0.row(first); ROWS];
+        for (offset, row) in rows.iter_mut().enumerate() {
+            *row = self.0.row(first + offset);
+        }
+        #[inline(always)]
+        move |column| array::from_fn(|row| rows[row][column])
     }
 }
 
@@ -52,11 +56,12 @@ struct Transposed<'a>(View<'a>);
 
 impl LeftFactor for Transposed<'_> {
     #[inline(always)]
-    fn columns<const ROWS: usize>(&self, first: usize) -> impl Iterator<Item = [f32; ROWS]> {
-        self.0.values.chunks_exact(self.0.columns).map(move |stored| {
-            let column = &stored[first..first + ROWS];
+    fn columns<const ROWS: usize>(&self, first: usize) -> impl Fn(usize) -> [f32; ROWS] {
+        #[inline(always)]
+        move |column| {
+            let column = &self.0.row(column)[first..first + ROWS];
             array::from_fn(|row| column[row])
-        })
+        }
     }
 }
 
@@ -95,13 +100,16 @@ impl<Left: LeftFactor> Tile<'_, Left> {
         while self.column + width <= stride {
             let columns = self.column..self.column + width;
             let mut sums = [[S::f32s::splat(simd, 0.0); VECTORS]; ROWS];
-            let right_rows = self.right.values.chunks_exact(stride);
-            for (factors, right_row) in self.left.columns::<ROWS>(self.row).zip(right_rows) {
-                let lanes = right_row[columns.clone()].chunks_exact(S::f32s::LEN);
-                for (vector, lanes) in lanes.take(VECTORS).enumerate() {
-                    let lanes = S::f32s::from_slice(simd, lanes);
-                    for (sums, factor) in sums.iter_mut().zip(factors) {
-                        sums[vector] = lanes.mul_add(factor, sums[vector]);
+            let left_column = self.left.columns::<ROWS>(self.row);
+            for (depth, right_row) in self.right.values.chunks_exact(stride).enumerate() {
+                let (factors, right_row) = (left_column(depth), &right_row[columns.clone()]);
+                for vector in 0..VECTORS {
+                    let lanes = S::f32s::from_slice(
+                        simd,
+                        &right_row[vector * S::f32s::LEN..][..S::f32s::LEN],
+                    );
+                    for row in 0..ROWS {
+                        sums[row][vector] = lanes.mul_add(factors[row], sums[row][vector]);
                     }
                 }
             }
@@ -121,8 +129,9 @@ impl<Left: LeftFactor> Tile<'_, Left> {
         let stride = self.right.columns;
         for column in self.column..stride {
             let mut sums = [0.0; ROWS];
-            for (depth, factors) in self.left.columns::<ROWS>(self.row).enumerate() {
-                for (sum, factor) in sums.iter_mut().zip(factors) {
+            let left_column = self.left.columns::<ROWS>(self.row);
+            for depth in 0..self.right.rows {
+                for (sum, factor) in sums.iter_mut().zip(left_column(depth)) {
                     *sum += factor * self.right.values[depth * stride + column];
                 }
             }

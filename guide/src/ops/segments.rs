@@ -4,7 +4,8 @@ use candle_core::{Result, Tensor};
 
 use super::Route;
 use super::autograd::with_backward;
-use super::matrix::{Matrix, View, add_to, read, vectorized};
+use super::lanes::vectorized;
+use super::matrix::{Matrix, View, add_to, read};
 use super::padded::{PaddedMax, padded_sum};
 
 /// A list of segments, each a list of rows of some source matrix. A reduction takes the source,
@@ -122,10 +123,13 @@ impl Segments {
         for (segment, _) in self.iter().enumerate().filter(|(_, rows)| !rows.is_empty()) {
             maxima.row_mut(segment).fill(f32::NEG_INFINITY);
         }
-        self.for_each_pair(|segment, row| {
-            let winners = &mut winners[segment * width..][..width];
-            keep_greater(maxima.row_mut(segment), winners, source.row(row), row as u32);
-        });
+        self.for_each_pair(
+            #[inline(always)]
+            |segment, row| {
+                let winners = &mut winners[segment * width..][..width];
+                keep_greater(maxima.row_mut(segment), winners, source.row(row), row as u32);
+            },
+        );
         (maxima, winners)
     }
 

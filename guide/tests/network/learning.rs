@@ -58,7 +58,7 @@ fn a_snapshot_is_untouched_by_training() {
 }
 
 #[test]
-fn a_diverged_network_is_neither_trained_nor_saved() {
+fn a_diverged_network_is_not_trained_or_used_or_saved() {
     let mut network = network(Kind::Gnn, Head::Clauses);
     let (mut optimizer, batch) = (optimizer(&network), samples(network.config(), 4, 0));
     let gradients = network.gradients(&batch).unwrap();
@@ -67,6 +67,7 @@ fn a_diverged_network_is_neither_trained_nor_saved() {
     let outcome = optimizer.step(&mut network, &gradients, 0.01);
     assert!(matches!(outcome, Err(NetworkError::Diverged)), "{outcome:?}");
     assert_eq!(optimizer.steps(), 1);
+    assert!(matches!(network.log_probabilities([[1.0; 32]], &[0]), Err(NetworkError::Overflow)));
     assert!(guide_file(network).to_bytes().is_err());
 }
 

@@ -18,7 +18,7 @@ const PLAIN: u16 = 3;
 
 /// A small untrained network.
 pub fn network(kind: Kind, head: Head) -> Network {
-    let config = Config { head, width: 16, rounds: 3, ..Config::new(kind) };
+    let config = Config { head, width: 16, bidirectional: true, rounds: 3, ..Config::new(kind) };
     Network::new(config, Vocabulary::new(FEATURES, CLAUSES).unwrap(), 1, Device::Cpu).unwrap()
 }
 
