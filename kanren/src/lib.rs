@@ -1,7 +1,49 @@
-//! A fast miniKanren with interleaving and best-first search.
+//! A fast miniKanren with two searches over the same compiled relations.
+//!
+//! [`Query::answers`] is miniKanren's interleaving search, which gives faster-miniKanren's answers
+//! in the same order. A [`Frontier`] is a best-first search that a [`Scorer`] steers.
+//!
+//! ```
+//! use annai_kanren::{Limits, Program, Source};
+//!
+//! let source = Source::new("append.scm", "
+//!     (defrel (appendo front back whole)
+//!       (conde
+//!         ((== front '()) (== back whole))
+//!         ((fresh (head front-tail whole-tail)
+//!            (== front (cons head front-tail))
+//!            (== whole (cons head whole-tail))
+//!            (appendo front-tail back whole-tail)))))
+//!     (run* (front back) (appendo front back '(a b)))");
+//!
+//! let runs = Program::new().load(&source)?;
+//! let answers = runs[0].query.answers(Limits::default()).collect::<Result<Vec<_>, _>>()?;
+//! let printed: Vec<String> = answers.iter().map(ToString::to_string).collect();
+//! assert_eq!(printed, ["(() (a b))", "((a) (b))", "((a b) ())"]);
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
 
+mod answer;
+mod compile;
 mod data;
+mod frontier;
+mod interleave;
+mod language;
+mod limits;
+mod machine;
+mod query;
+mod store;
 mod syntax;
 
+pub use answer::Answer;
 pub use data::{Atom, Number, Pair, Unique, Value};
+pub use frontier::{
+    Candidate, CandidateView, Choice, ConstantCosts, Constraint, Cost, Frontier, GroundId,
+    Identity, Observer, Origin, ScoreError, Scorer, SearchError, SearchSpace, Shape, Site,
+    Solution, Step, TermView,
+};
+pub use interleave::Answers;
+pub use language::{LoadError, LoadErrorKind, Program, Run};
+pub use limits::{Cancel, Limits, Stop};
+pub use query::{ArityError, Query, Relation};
 pub use syntax::{Document, Form, Place, ReadError, ReadErrorKind, Source};

@@ -1,0 +1,16 @@
+//! From trees of goals to the immutable code that searches run.
+
+mod code;
+mod emit;
+mod inline;
+mod link;
+mod names;
+mod pattern;
+mod selector;
+
+pub(crate) use code::{
+    Block, BlockId, Clause, Code, Cons, Continuation, Exit, Instruction, Match, Operand, Register,
+    Site, SiteId, Slot,
+};
+pub(crate) use link::link;
+pub(crate) use selector::Selector;

@@ -1,0 +1,325 @@
+//! Expands the candidate with the lowest score, and solves independent groups apart.
+
+mod joins;
+
+use joins::{Join, Level};
+use slab::Slab;
+
+use super::agenda::{Agenda, NodeId, Origin, Reached, Tally, Task};
+use super::{Choice, Cost, ScoreError, Scorer, SearchSpace};
+use crate::answer::Answer;
+use crate::limits::{Limits, Stop};
+use crate::query::Query;
+
+/// An answer that the frontier found.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Solution {
+    /// The query's term.
+    pub answer: Answer,
+    /// The score by which the search ordered it.
+    pub score: f32,
+    /// The sum of the [`Cost::length`] of all its choices.
+    pub length: f32,
+    /// The examples that it need not fit, in order. See [`Frontier::giving_up_examples_at`].
+    pub given_up: Vec<usize>,
+}
+
+/// What one [`Frontier::step`] did.
+#[derive(Clone, Debug)]
+pub enum Step {
+    /// It expanded a candidate.
+    Expanded,
+    /// It found an answer. Stepping on finds the next.
+    Solved(Box<Solution>),
+    /// No candidate is left, so there is no further answer.
+    Exhausted,
+}
+
+/// Why a step could not be taken.
+#[derive(Debug, thiserror::Error)]
+pub enum SearchError {
+    /// A limit was reached.
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    /// The scorer failed.
+    #[error("the guide failed: {0}")]
+    Scorer(ScoreError),
+}
+
+/// Watches a search. `()` is the observer that ignores everything.
+pub trait Observer {
+    /// The candidate of `choice` was expanded as the given step, counted from 1.
+    fn expanded(
+        &mut self,
+        _step: u64,
+        _origin: Option<Origin>,
+        _choice: &Choice<'_>,
+        _costs: &[Cost],
+    ) {
+    }
+
+    /// A candidate from `origin` completed its group.
+    fn completed(&mut self, _origin: Option<Origin>) {}
+}
+
+impl Observer for () {}
+
+/// A candidate that tasks refer to. It is released with the last of them.
+struct Node {
+    reached: Reached,
+    step: u64,
+    tasks: u32,
+}
+
+/// A best-first search that its caller steps. Group 0 is the whole query, and `levels` leads from
+/// there to the group whose turn it is.
+pub struct Frontier {
+    space: SearchSpace,
+    groups: Vec<Agenda>,
+    levels: Vec<Level>,
+    nodes: Slab<Node>,
+    joins: Vec<Join>,
+    queued_tasks: usize,
+    splits: bool,
+    example_price: Option<f32>,
+}
+
+/// What a task leaves to be done in the current group.
+enum Progress {
+    None,
+    Reached(Reached),
+    Expanded,
+    Completed(Reached),
+}
+
+impl Frontier {
+    /// A search for the answers to `query`.
+    pub fn new(query: &Query, limits: Limits) -> Self {
+        Self {
+            space: SearchSpace::new(query, limits),
+            groups: Vec::new(),
+            levels: Vec::new(),
+            nodes: Slab::new(),
+            joins: Vec::new(),
+            queued_tasks: 0,
+            splits: true,
+            example_price: None,
+        }
+    }
+
+    /// Keeps all constraints on one agenda, even those that share no variable.
+    pub fn without_splitting(self) -> Self {
+        Self { splits: false, ..self }
+    }
+
+    /// Lets the search drop all constraints of an example, for `price` added to the score.
+    pub fn giving_up_examples_at(self, price: f32) -> Self {
+        Self { example_price: Some(price), ..self }
+    }
+
+    /// The candidates expanded so far, in all groups.
+    pub fn steps(&self) -> u64 {
+        self.space.steps()
+    }
+
+    /// Steps until there is an answer, or `None` if no more exist.
+    pub fn next_solution(
+        &mut self,
+        scorer: &mut dyn Scorer,
+    ) -> Result<Option<Solution>, SearchError> {
+        loop {
+            match self.step(scorer, &mut ())? {
+                Step::Expanded => {}
+                Step::Solved(solution) => return Ok(Some(*solution)),
+                Step::Exhausted => return Ok(None),
+            }
+        }
+    }
+
+    /// Expands the best candidate, or reports it as an answer if nothing in it is left to expand.
+    pub fn step(
+        &mut self,
+        scorer: &mut dyn Scorer,
+        observer: &mut dyn Observer,
+    ) -> Result<Step, SearchError> {
+        if self.groups.is_empty() {
+            let candidate = self.space.start();
+            self.groups.push(Agenda::default());
+            self.offer(Reached { candidate, tally: Tally::default(), origin: None }, 0)?;
+        }
+        let mut progress = Progress::None;
+        loop {
+            progress = match progress {
+                Progress::None => match self.next_task() {
+                    Some((score, task)) => self.perform(score, task)?,
+                    None => return Ok(Step::Exhausted),
+                },
+                Progress::Reached(reached) => self.examine(reached, scorer, observer)?,
+                Progress::Expanded => return Ok(Step::Expanded),
+                Progress::Completed(reached) => match self.levels.pop() {
+                    Some(level) => {
+                        self.groups[level.group].solutions.push(reached);
+                        self.advance(level.join)?
+                    }
+                    None => return Ok(Step::Solved(Box::new(self.solution(reached)?))),
+                },
+            };
+        }
+    }
+
+    fn current_group(&self) -> usize {
+        self.levels.last().map_or(0, |level| level.group)
+    }
+
+    fn queue(&mut self, group: usize, score: f32, task: Task) {
+        self.groups[group].push(score, task);
+        self.queued_tasks += 1;
+        self.space.owner_bytes = self.queued_tasks * Agenda::BYTES_PER_TASK
+            + self.nodes.capacity() * size_of::<Node>()
+            + self.joins.capacity() * size_of::<Join>()
+            + self.groups.capacity() * (size_of::<Agenda>() + 4 * size_of::<Reached>());
+    }
+
+    fn next_task(&mut self) -> Option<(f32, Task)> {
+        self.leave_outbid_groups();
+        let group = self.current_group();
+        self.groups[group].pop().inspect(|_| self.queued_tasks -= 1)
+    }
+
+    fn perform(&mut self, score: f32, task: Task) -> Result<Progress, Stop> {
+        match task {
+            Task::Child { parent, clause, length } => {
+                self.build_child(parent, clause as usize, Cost { score, length })
+            }
+            Task::Settle(id) => {
+                let Reached { candidate, tally, origin } = &self.nodes[id as usize].reached;
+                let settled = self.space.settle(candidate)?;
+                let reached = settled.map(|candidate| Reached {
+                    candidate,
+                    tally: tally.clone(),
+                    origin: *origin,
+                });
+                self.finish_task(id);
+                Ok(reached.map_or(Progress::None, Progress::Reached))
+            }
+            Task::GiveUp { parent, example } => {
+                let (example, reached) = (example as usize, &self.nodes[parent as usize].reached);
+                let tally = Tally {
+                    score,
+                    length: reached.tally.length,
+                    given_up: reached.tally.given_up.update(example),
+                };
+                let candidate = self.space.without(&reached.candidate, example)?;
+                self.offer(Reached { candidate, tally, origin: reached.origin }, example)?;
+                self.finish_task(parent);
+                Ok(Progress::None)
+            }
+            Task::Join(join) => self.advance(join),
+            Task::Vary(join) => {
+                self.vary(join);
+                Ok(Progress::None)
+            }
+        }
+    }
+
+    /// `cost` holds the child's whole score, and the length that its clause adds.
+    fn build_child(&mut self, parent: NodeId, clause: usize, cost: Cost) -> Result<Progress, Stop> {
+        let Node { reached: Reached { candidate, tally, .. }, step, .. } =
+            &self.nodes[parent as usize];
+        let tally = Tally {
+            score: cost.score,
+            length: tally.length + cost.length,
+            given_up: tally.given_up.clone(),
+        };
+        let origin = Some(Origin { step: *step, clause });
+        let child = self.space.child(candidate, clause)?;
+        self.finish_task(parent);
+        Ok(child.map_or(Progress::None, |candidate| {
+            Progress::Reached(Reached { candidate, tally, origin })
+        }))
+    }
+
+    /// Splits a candidate, or else expands it, or else finds it complete.
+    fn examine(
+        &mut self,
+        reached: Reached,
+        scorer: &mut dyn Scorer,
+        observer: &mut dyn Observer,
+    ) -> Result<Progress, SearchError> {
+        let parts = if self.splits { self.space.split(&reached.candidate)? } else { Vec::new() };
+        if !parts.is_empty() {
+            return Ok(self.start_join(reached, parts)?);
+        }
+        let step = self.space.steps() + 1;
+        let Some(mut choice) = self.space.choice(&reached.candidate)? else {
+            observer.completed(reached.origin);
+            return Ok(Progress::Completed(reached));
+        };
+        choice.score = reached.tally.score;
+        let mut costs = vec![Cost { score: 1.0, length: 1.0 }; choice.site().clauses().len()];
+        let open: Vec<usize> = choice.open_clauses().collect();
+        if !open.is_empty() {
+            scorer.score(&choice, &mut costs).map_err(SearchError::Scorer)?;
+        }
+        observer.expanded(step, reached.origin, &choice, &costs);
+        let (score, parent) = (reached.tally.score, self.add_node(reached));
+        for clause in open {
+            let Cost { score: added, length } = costs[clause];
+            // Unlike `clamp`, these also turn NaN into a number.
+            let score = f32::MIN.max(f32::MAX.min(score + added));
+            self.queue_for(parent, score, Task::Child { parent, clause: clause as u32, length });
+        }
+        self.offer_to_give_up(parent, 0)?;
+        self.finish_task(parent);
+        Ok(Progress::Expanded)
+    }
+
+    /// Queues a candidate that is not propagated yet. If it fails then, fewer examples may not.
+    fn offer(&mut self, reached: Reached, first_example: usize) -> Result<(), Stop> {
+        let (score, id) = (reached.tally.score, self.add_node(reached));
+        self.queue(self.current_group(), score, Task::Settle(id));
+        self.offer_to_give_up(id, first_example)
+    }
+
+    fn offer_to_give_up(&mut self, parent: NodeId, first_example: usize) -> Result<(), Stop> {
+        let Some(price) = self.example_price else { return Ok(()) };
+        let Reached { candidate, tally, .. } = &self.nodes[parent as usize].reached;
+        let score = tally.score + price;
+        let mut examples: Vec<usize> = self
+            .space
+            .view(candidate)?
+            .constraints()
+            .map(|constraint| constraint.example())
+            .collect();
+        examples.dedup();
+        for example in examples.into_iter().filter(|&example| example >= first_example) {
+            self.queue_for(parent, score, Task::GiveUp { parent, example: example as u32 });
+        }
+        Ok(())
+    }
+
+    /// Adds a node with one task, which is the caller's to queue or to finish.
+    fn add_node(&mut self, reached: Reached) -> NodeId {
+        self.nodes.insert(Node { reached, step: self.space.steps(), tasks: 1 }) as NodeId
+    }
+
+    fn queue_for(&mut self, node: NodeId, score: f32, task: Task) {
+        self.nodes[node as usize].tasks += 1;
+        self.queue(self.current_group(), score, task);
+    }
+
+    fn finish_task(&mut self, node: NodeId) {
+        self.nodes[node as usize].tasks -= 1;
+        if self.nodes[node as usize].tasks == 0 {
+            self.space.release(self.nodes.remove(node as usize).reached.candidate);
+        }
+    }
+
+    fn solution(&mut self, Reached { candidate, tally, .. }: Reached) -> Result<Solution, Stop> {
+        let answer = self.space.answer(&candidate)?;
+        self.space.release(candidate);
+        let given_up = tally.given_up.into_iter().collect();
+        Ok(Solution { answer, score: tally.score, length: tally.length, given_up })
+    }
+}

@@ -1,0 +1,105 @@
+//! The seam between the search and whatever steers it.
+
+use super::view::{CandidateView, Site};
+use crate::store::Term;
+
+/// A candidate whose next constraint is about to be unfolded into its clauses.
+pub struct Choice<'a> {
+    candidate: CandidateView<'a>,
+    focus: usize,
+    /// The record of each clause's child, if that survives propagation.
+    children: Vec<Option<Term>>,
+    pub(super) score: f32,
+}
+
+impl<'a> Choice<'a> {
+    pub(super) fn new(
+        candidate: CandidateView<'a>,
+        focus: usize,
+        children: Vec<Option<Term>>,
+    ) -> Self {
+        Self { candidate, focus, children, score: 0.0 }
+    }
+
+    /// The partial program and its pending constraints.
+    pub fn candidate(&self) -> &CandidateView<'a> {
+        &self.candidate
+    }
+
+    /// The index, among the candidate's constraints, of the one that is unfolded.
+    pub fn focus(&self) -> usize {
+        self.focus
+    }
+
+    /// The disjunction that is unfolded.
+    pub fn site(&self) -> Site<'a> {
+        let surroundings = self.candidate.surroundings;
+        let (site, _) = surroundings.heap.site_and_label(self.candidate.constraints[self.focus]);
+        Site::new(surroundings.code, site)
+    }
+
+    /// The clauses that all examples allow, as far as propagation can tell.
+    pub fn open_clauses(&self) -> impl Iterator<Item = usize> {
+        (0..self.children.len()).filter(|&clause| self.children[clause].is_some())
+    }
+
+    /// The candidate that an open clause leads to.
+    pub fn child(&self, clause: usize) -> Option<CandidateView<'a>> {
+        let record = self.children.get(clause).copied().flatten()?;
+        Some(CandidateView::new(self.candidate.surroundings, record))
+    }
+
+    /// The sum of the scores that led to the candidate, within its group.
+    pub fn score(&self) -> f32 {
+        self.score
+    }
+}
+
+/// What taking a clause adds to a candidate.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Cost {
+    /// Orders the search, lowest sum first. To keep the search complete, keep it above some
+    /// positive amount, and finite.
+    pub score: f32,
+    /// Adds to the program's description length, which is reported and does not order the search.
+    pub length: f32,
+}
+
+/// Why a scorer could not score.
+pub type ScoreError = Box<dyn std::error::Error + Send + Sync>;
+
+/// Steers a [`Frontier`](super::Frontier).
+pub trait Scorer {
+    /// Sets the cost of each open clause. `costs` has an entry for each of the site's clauses, which
+    /// starts as a score and a length of 1.
+    fn score(&mut self, choice: &Choice<'_>, costs: &mut [Cost]) -> Result<(), ScoreError>;
+}
+
+/// A scorer that looks at nothing but the clause.
+#[derive(Clone, Debug, Default)]
+pub struct ConstantCosts {
+    /// By site and clause. A clause without an entry costs 1.
+    scores: Vec<Vec<f32>>,
+}
+
+impl ConstantCosts {
+    /// Gives every clause the same cost, so that programs are tried in order of size.
+    pub fn uniform() -> Self {
+        Self::default()
+    }
+
+    /// Gives each clause of `relation` the score that `score_of` returns for its name.
+    pub fn new(relation: &crate::Relation, score_of: impl Fn(&str) -> f32) -> Self {
+        Self {
+            scores: relation.sites().map(|site| site.clauses().map(&score_of).collect()).collect(),
+        }
+    }
+}
+
+impl Scorer for ConstantCosts {
+    fn score(&mut self, choice: &Choice<'_>, costs: &mut [Cost]) -> Result<(), ScoreError> {
+        let scores = self.scores.get(choice.site().index()).into_iter().flatten();
+        costs.iter_mut().zip(scores).for_each(|(cost, &score)| cost.score = score);
+        Ok(())
+    }
+}

@@ -1,0 +1,18 @@
+//! Best-first search: a second scheduler over the same code and states as the interleaving one.
+
+mod agenda;
+mod best_first;
+mod choice;
+mod ground;
+mod groups;
+mod propagate;
+mod record;
+mod space;
+mod view;
+
+pub use agenda::Origin;
+pub use best_first::{Frontier, Observer, SearchError, Solution, Step};
+pub use choice::{Choice, ConstantCosts, Cost, ScoreError, Scorer};
+pub use ground::GroundId;
+pub use space::{Candidate, SearchSpace};
+pub use view::{CandidateView, Constraint, Identity, Shape, Site, TermView};

@@ -1,0 +1,137 @@
+//! Unfolds pending constraints: one by choice, and then all that have no choice left.
+
+use smallvec::SmallVec;
+
+use crate::compile::{Code, Selector};
+use crate::machine::{Event, Machine};
+use crate::store::Term;
+
+/// Propagation stops after this many unfoldings, plus some for each constraint, since a determinate
+/// goal may run for ever. What is left is then unfolded by steps of the search.
+const UNFOLDINGS: usize = 2048;
+const UNFOLDINGS_PER_CONSTRAINT: usize = 64;
+
+enum Viability {
+    Impossible,
+    Determinate(usize),
+    Open,
+}
+
+/// Works on the machine's current state, whose continuation must be the last frame.
+pub(super) struct Propagator<'a> {
+    pub(super) code: &'a Code,
+    pub(super) machine: &'a mut Machine,
+}
+
+impl Propagator<'_> {
+    /// Runs one clause of a constraint up to its `conde`s, and adds those to `pending`.
+    pub(super) fn unfold(
+        &mut self,
+        constraint: Term,
+        clause: usize,
+        pending: &mut Vec<Term>,
+    ) -> bool {
+        let (_, example) = self.machine.store.heap.site_and_label(constraint);
+        let site = self.machine.load_suspension(self.code, constraint);
+        let last_frame = self.machine.continuation;
+        let mut block = self.code.sites[site as usize].clauses[clause].block;
+        let meter = &mut self.machine.store.meter;
+        if meter.spend() && meter.refuel().is_err() {
+            return false;
+        }
+        loop {
+            match self.machine.run(self.code, block, 0) {
+                Event::Succeeded => return true,
+                Event::Failed => {
+                    self.machine.continuation = last_frame;
+                    return false;
+                }
+                Event::Choice(site) | Event::OutOfFuel(site) | Event::Blocked(site) => {
+                    pending.push(self.machine.suspend(self.code, site, example));
+                    block = Code::SUCCEED;
+                }
+            }
+        }
+    }
+
+    /// Unfolds each constraint that has one viable clause, in place, until none has. Returns
+    /// `false` if one has no viable clause.
+    pub(super) fn propagate(&mut self, constraints: &mut Vec<Term>) -> bool {
+        let mut budget = UNFOLDINGS + UNFOLDINGS_PER_CONSTRAINT * constraints.len();
+        let mut unseen = Vec::with_capacity(constraints.len());
+        // Whether a constraint was last tested before the latest unfolding.
+        let mut stale = true;
+        while std::mem::take(&mut stale) && budget > 0 {
+            unseen.extend(constraints.drain(..).rev());
+            while let Some(constraint) = unseen.pop() {
+                let viability =
+                    if budget == 0 { Viability::Open } else { self.viability(constraint) };
+                match viability {
+                    Viability::Impossible => return false,
+                    Viability::Open => constraints.push(constraint),
+                    Viability::Determinate(clause) => {
+                        let first_new = unseen.len();
+                        if !self.unfold(constraint, clause, &mut unseen) {
+                            return false;
+                        }
+                        unseen[first_new..].reverse();
+                        (budget, stale) = (budget - 1, !constraints.is_empty());
+                    }
+                }
+            }
+        }
+        true
+    }
+
+    fn viability(&mut self, constraint: Term) -> Viability {
+        if self.is_blocked(constraint) {
+            return Viability::Open;
+        }
+        let mut passing = self.passing_clauses(constraint);
+        if passing.len() > 1 {
+            let mut viable = 0;
+            passing.retain(|&mut clause| {
+                let keep = viable < 2 && self.holds_on_trial(constraint, clause);
+                viable += usize::from(keep);
+                keep
+            });
+        }
+        match passing[..] {
+            [] => Viability::Impossible,
+            [clause] => Viability::Determinate(clause),
+            _ => Viability::Open,
+        }
+    }
+
+    /// Whether the constraint is a primitive whose inputs are not ground yet.
+    pub(super) fn is_blocked(&mut self, constraint: Term) -> bool {
+        let store = &mut self.machine.store;
+        let site = &self.code.sites[store.heap.site_and_label(constraint).0 as usize];
+        site.primitive.as_ref().is_some_and(|primitive| {
+            (0..primitive.inputs as usize).any(|index| {
+                store.any_variable(store.heap.suspended_inputs(constraint)[index], |_| true)
+            })
+        })
+    }
+
+    /// The clauses that pass the constraint's pre-tests.
+    pub(super) fn passing_clauses(&mut self, constraint: Term) -> SmallVec<[usize; 16]> {
+        let site = self.machine.load_suspension(self.code, constraint);
+        let mut clauses = SmallVec::new();
+        for stretch in 0..self.code.sites[site as usize].selectors.len() {
+            let mut live = self.machine.select(self.code, site, stretch);
+            while live != 0 {
+                clauses.push(stretch * Selector::WIDTH + live.trailing_zeros() as usize);
+                live &= live - 1;
+            }
+        }
+        clauses
+    }
+
+    fn holds_on_trial(&mut self, constraint: Term, clause: usize) -> bool {
+        let before = self.machine.store.begin_excursion();
+        let holds = self.unfold(constraint, clause, &mut Vec::new());
+        self.machine.store.end_excursion(before);
+        holds
+    }
+}

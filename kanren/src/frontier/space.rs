@@ -1,0 +1,300 @@
+//! The tree of candidates, for callers that choose their own way through it.
+
+use std::cell::RefCell;
+
+use slotmap::SlotMap;
+
+use super::choice::Choice;
+use super::ground::GroundIds;
+use super::groups::independent_groups;
+use super::propagate::Propagator;
+use super::record::Parts;
+use super::view::{CandidateView, Surroundings};
+use crate::answer::Answer;
+use crate::compile::Code;
+use crate::data::Value;
+use crate::limits::{Limits, Stop};
+use crate::machine::Machine;
+use crate::query::{Query, Relation};
+use crate::store::{State, Term};
+
+slotmap::new_key_type! {
+    struct Handle;
+}
+
+/// A partial program with its pending constraints, kept by a [`SearchSpace`] until it is released.
+/// It means nothing to any other space.
+#[derive(Debug, PartialEq, Eq, Hash)]
+pub struct Candidate(Handle);
+
+/// The candidates of one query. Each has one child for every clause of its first constraint that
+/// survives propagation. Candidates never change, so any can be expanded in any order.
+///
+/// Garbage is collected only on entry to a method. `young` lists the handles made since then.
+pub struct SearchSpace {
+    relation: Relation,
+    machine: Machine,
+    program: Term,
+    /// The query's calls before any propagation.
+    start: Term,
+    records: SlotMap<Handle, Term>,
+    young: Vec<Handle>,
+    ground_ids: RefCell<GroundIds>,
+    /// The memory that the owner of this space holds for it.
+    pub(super) owner_bytes: usize,
+}
+
+impl SearchSpace {
+    /// The space of `query`.
+    pub fn new(query: &Query, limits: Limits) -> Self {
+        let (mut store, program, calls) = query.instantiate(limits);
+        let suspend = |(arguments, example): (&Vec<Term>, u32)| {
+            store.heap.suspension(Code::ENTRY, example, arguments)
+        };
+        let constraints: Vec<Term> = calls.iter().zip(0..).map(suspend).collect();
+        let start = Parts { state: store.state, goal: program, constraints: &constraints }
+            .write(&mut store.heap);
+        let mut machine = Machine::new(&query.relation.0, store);
+        machine.continue_with_calls(Term::NIL, &[]);
+        Self {
+            relation: query.relation.clone(),
+            machine,
+            program,
+            start,
+            records: SlotMap::default(),
+            young: Vec::new(),
+            ground_ids: RefCell::default(),
+            owner_bytes: 0,
+        }
+    }
+
+    /// The steps taken so far, one for each [`Self::choice`].
+    pub fn steps(&self) -> u64 {
+        self.machine.store.meter.steps()
+    }
+
+    /// The first candidate, or `None` if propagation alone refutes the query.
+    pub fn root(&mut self) -> Result<Option<Candidate>, Stop> {
+        let start = self.start();
+        let root = self.settle(&start);
+        self.release(start);
+        root
+    }
+
+    /// Looks at a candidate.
+    pub fn view(&self, candidate: &Candidate) -> Result<CandidateView<'_>, Stop> {
+        self.machine.store.meter.status()?;
+        Ok(CandidateView::new(self.surroundings(), self.records[candidate.0]))
+    }
+
+    /// Takes a step: finds which clauses of the candidate's next constraint lead to a child.
+    /// `None` means that nothing is left to expand, so the candidate has an [`Self::answer`].
+    pub fn choice(&mut self, candidate: &Candidate) -> Result<Option<Choice<'_>>, Stop> {
+        let record = self.enter(candidate)?;
+        let Some(focus) = self.focus(record) else { return self.checked(None) };
+        self.machine.store.meter.count_step()?;
+        let constraint = self.parts(record).constraints[focus];
+        let (site, _) = self.machine.store.heap.site_and_label(constraint);
+        let mut children = vec![None; self.relation.0.sites[site as usize].clauses.len()];
+        for clause in self.propagator().passing_clauses(constraint) {
+            children[clause] = self.expand(record, focus, clause);
+        }
+        self.machine.store.meter.status()?;
+        Ok(Some(Choice::new(CandidateView::new(self.surroundings(), record), focus, children)))
+    }
+
+    /// The child for one clause of the candidate's next constraint, if it survives.
+    pub fn child(
+        &mut self,
+        candidate: &Candidate,
+        clause: usize,
+    ) -> Result<Option<Candidate>, Stop> {
+        let record = self.enter(candidate)?;
+        let focus = self.focus(record).filter(|&focus| {
+            let constraint = self.parts(record).constraints[focus];
+            self.propagator().passing_clauses(constraint).contains(&clause)
+        });
+        let child = focus.and_then(|focus| self.expand(record, focus, clause));
+        let child = child.map(|child| self.keep(child));
+        self.checked(child)
+    }
+
+    /// One candidate for each group of constraints that shares no variable with the others. Empty
+    /// if the constraints hang together.
+    pub fn split(&mut self, candidate: &Candidate) -> Result<Vec<Candidate>, Stop> {
+        let record = self.enter(candidate)?;
+        let Parts { state, goal, constraints } = self.parts(record);
+        let groups = independent_groups(&self.machine.store, goal, constraints);
+        let parts = groups.into_iter().map(|group| {
+            let heap = &mut self.machine.store.heap;
+            let goal = heap.list(group.holes.into_iter());
+            let record = Parts { state, goal, constraints: &group.constraints }.write(heap);
+            self.keep(record)
+        });
+        Ok(parts.collect())
+    }
+
+    /// `whole`, completed by a finished descendant of each candidate that it was split into.
+    pub fn join<'a>(
+        &mut self,
+        whole: &Candidate,
+        finished: impl IntoIterator<Item = &'a Candidate>,
+    ) -> Result<Candidate, Stop> {
+        let record = self.enter(whole)?;
+        let (goal, mut blocked) = (self.parts(record).goal, Vec::new());
+        for part in finished {
+            let Parts { state, goal: holes, constraints } = self.parts(self.records[part.0]);
+            let results: Vec<Term> =
+                self.machine.store.heap.items(holes).chain(constraints.iter().copied()).collect();
+            let store = &mut self.machine.store;
+            let (joined, results) = (store.state, store.heap.list(results.into_iter()));
+            store.branch_from(state);
+            let (copies, next_number) = store.transplant(results, joined.next_number);
+            store.branch_from(joined);
+            store.state.next_number = next_number;
+            let holes: Vec<Term> = store.heap.items(holes).collect();
+            let copies: Vec<Term> = store.heap.items(copies).collect();
+            // The group has already checked the holes' own constraints.
+            holes.iter().zip(&copies).for_each(|(&hole, &value)| store.set_entry(hole, value));
+            blocked.extend(&copies[holes.len()..]);
+        }
+        let joined = self.write(goal, &blocked);
+        Ok(self.keep(joined))
+    }
+
+    /// Whether the query's term can still become `value`, as far as unification and the
+    /// constraints on its variables tell.
+    pub fn admits(&mut self, candidate: &Candidate, value: &Value) -> Result<bool, Stop> {
+        self.enter(candidate)?;
+        let store = &mut self.machine.store;
+        let before = store.begin_excursion();
+        let term = store.import_with_fresh_variables(value);
+        let admitted = store.equate(self.program, term);
+        store.end_excursion(before);
+        self.checked(admitted)
+    }
+
+    /// The query's term in this candidate, with the constraints on its variables.
+    pub fn answer(&mut self, candidate: &Candidate) -> Result<Answer, Stop> {
+        let record = self.enter(candidate)?;
+        let pending = self.parts(record).constraints.to_vec();
+        self.machine.reify(&self.relation.0, self.program, &pending)
+    }
+
+    /// Frees a candidate. Its descendants do not need it.
+    pub fn release(&mut self, candidate: Candidate) {
+        self.records.remove(candidate.0);
+    }
+
+    pub(super) fn start(&mut self) -> Candidate {
+        self.keep(self.start)
+    }
+
+    /// The candidate after propagation, if it survives.
+    pub(super) fn settle(&mut self, candidate: &Candidate) -> Result<Option<Candidate>, Stop> {
+        let record = self.enter(candidate)?;
+        let Parts { goal, constraints, .. } = self.parts(record);
+        let settled = self.propagated(goal, constraints.to_vec()).map(|record| self.keep(record));
+        self.checked(settled)
+    }
+
+    /// The candidate without the constraints of one example, and not yet propagated.
+    pub(super) fn without(
+        &mut self,
+        candidate: &Candidate,
+        example: usize,
+    ) -> Result<Candidate, Stop> {
+        let record = self.enter(candidate)?;
+        let Parts { goal, constraints, .. } = self.parts(record);
+        let heap = &self.machine.store.heap;
+        let others =
+            constraints.iter().filter(|&&other| heap.site_and_label(other).1 as usize != example);
+        let record = self.write(goal, &others.copied().collect::<Vec<_>>());
+        Ok(self.keep(record))
+    }
+
+    /// Sees to the limits and the garbage, and branches from the candidate's state.
+    fn enter(&mut self, candidate: &Candidate) -> Result<Term, Stop> {
+        self.machine.store.meter.refuel()?;
+        self.collect_if_due()?;
+        let record = self.records[candidate.0];
+        let state = self.parts(record).state;
+        if state.next_number > State::CROWDED {
+            return Err(self.machine.store.meter.halt(Stop::MemoryLimit));
+        }
+        self.machine.store.branch_from(state);
+        Ok(record)
+    }
+
+    fn collect_if_due(&mut self) -> Result<(), Stop> {
+        let handle_bytes = self.records.capacity() * 2 * size_of::<Term>();
+        let other_bytes = self.owner_bytes + handle_bytes + self.ground_ids.get_mut().bytes();
+        let collected = self.machine.store.collect_if_due(other_bytes, |tracer| {
+            for root in [&mut self.program, &mut self.start, &mut self.machine.continuation] {
+                tracer.trace(root);
+            }
+            if tracer.is_full() {
+                return self.records.values_mut().for_each(|record| tracer.trace(record));
+            }
+            for &handle in &self.young {
+                self.records.get_mut(handle).into_iter().for_each(|record| tracer.trace(record));
+            }
+        })?;
+        if collected {
+            self.young.clear();
+            self.ground_ids.get_mut().forget_addresses();
+        }
+        Ok(())
+    }
+
+    /// The first constraint that does not wait for its inputs.
+    fn focus(&mut self, record: Term) -> Option<usize> {
+        (0..self.parts(record).constraints.len()).find(|&index| {
+            let constraint = self.parts(record).constraints[index];
+            !self.propagator().is_blocked(constraint)
+        })
+    }
+
+    fn expand(&mut self, record: Term, focus: usize, clause: usize) -> Option<Term> {
+        let Parts { state, goal, constraints } = self.parts(record);
+        let (mut pending, constraint) = (constraints[..focus].to_vec(), constraints[focus]);
+        self.machine.store.branch_from(state);
+        self.propagator().unfold(constraint, clause, &mut pending).then_some(())?;
+        pending.extend(&self.parts(record).constraints[focus + 1..]);
+        self.propagated(goal, pending)
+    }
+
+    fn propagated(&mut self, goal: Term, mut constraints: Vec<Term>) -> Option<Term> {
+        self.propagator().propagate(&mut constraints).then(|| self.write(goal, &constraints))
+    }
+
+    /// A candidate record for the current state.
+    fn write(&mut self, goal: Term, constraints: &[Term]) -> Term {
+        let store = &mut self.machine.store;
+        Parts { state: store.state, goal, constraints }.write(&mut store.heap)
+    }
+
+    fn keep(&mut self, record: Term) -> Candidate {
+        let handle = self.records.insert(record);
+        self.young.push(handle);
+        Candidate(handle)
+    }
+
+    /// A result counts only if no traversal was cut short on the way to it.
+    fn checked<T>(&self, result: T) -> Result<T, Stop> {
+        self.machine.store.meter.status().map(|()| result)
+    }
+
+    fn parts(&self, record: Term) -> Parts<'_> {
+        Parts::of(&self.machine.store.heap, record)
+    }
+
+    fn propagator(&mut self) -> Propagator<'_> {
+        Propagator { code: &self.relation.0, machine: &mut self.machine }
+    }
+
+    fn surroundings(&self) -> Surroundings<'_> {
+        let (code, heap) = (&*self.relation.0, &self.machine.store.heap);
+        Surroundings { code, heap, ground_ids: &self.ground_ids, program: self.program }
+    }
+}

@@ -1,0 +1,280 @@
+//! Works out the front of a stream, many pauses at a time.
+//!
+//! To know `n` pauses of a merge it is enough to know `n / 2` of each side. So each side is run for
+//! its share in one go, which keeps a branch in the registers and its terms in the cache. What a
+//! side has run too far ahead is kept as its delay, so the order of answers is exact.
+
+use super::stream::{Head, Node, Nodes, Stream};
+use crate::compile::{BlockId, Code, Selector, SiteId};
+use crate::limits::Stop;
+use crate::machine::{Event, Machine, Position};
+use crate::store::{State, Term};
+
+/// A merge that is being worked on, one of whose sides is the current stream.
+struct Ancestor {
+    /// The pauses before the merge, and how many in all it is to be known for.
+    delay: u32,
+    target: u32,
+    depth: u32,
+    other: Stream,
+    other_is_first: bool,
+}
+
+/// `ancestors` leads from the whole stream down to the current one, which is to be known for
+/// `target` pauses or up to its first answer. `floor` is the last ancestor's depth.
+pub(super) struct Scheduler {
+    pub(super) machine: Machine,
+    pub(super) nodes: Nodes,
+    ancestors: Vec<Ancestor>,
+    target: u32,
+    floor: u32,
+    /// Set when a step proves costly. Running ahead could then cost far more than the answer does,
+    /// so the batch ends.
+    pub(super) strained: bool,
+}
+
+impl Scheduler {
+    pub(super) fn new(machine: Machine) -> Self {
+        Self {
+            machine,
+            nodes: Nodes::default(),
+            ancestors: Vec::new(),
+            target: 0,
+            floor: 0,
+            strained: false,
+        }
+    }
+
+    /// The same stream, known for `target` pauses or up to its first answer or its end, unless a
+    /// step is strained first.
+    pub(super) fn advance(
+        &mut self,
+        code: &Code,
+        mut stream: Stream,
+        target: u32,
+    ) -> Result<Stream, Stop> {
+        (self.target, self.floor, self.strained) = (target, 0, false);
+        loop {
+            let wanted = stream.delay < self.target && !self.strained;
+            stream = match stream.head {
+                Head::Thread(thread) if wanted => self.run(code, thread, stream.delay)?,
+                Head::Merge(id) if wanted => {
+                    let node = self.nodes.take(id);
+                    self.descend(stream.delay, node)
+                }
+                // The answer has left its stage of a conjunction, so the next stage runs on it.
+                Head::Answer(id) if wanted && self.nodes.depth(id) > self.floor => {
+                    let node = self.nodes.take(id);
+                    self.descend(stream.delay, Node { depth: node.depth - 1, ..node })
+                }
+                _ if self.ancestors.is_empty() => return Ok(stream),
+                _ => self.ascend(stream),
+            };
+            if self.machine.store.meter.is_empty() {
+                self.refuel(&mut stream)?;
+            }
+        }
+    }
+
+    #[inline]
+    fn descend(&mut self, delay: u32, node: Node) -> Stream {
+        self.enter_merge(delay, node.second, false, node.depth);
+        node.first
+    }
+
+    /// Makes the current stream one side of a merge that comes after `delay` pauses.
+    #[inline]
+    fn enter_merge(&mut self, delay: u32, other: Stream, other_is_first: bool, depth: u32) {
+        self.ancestors.push(Ancestor { delay, target: self.target, depth, other, other_is_first });
+        let remaining = self.target.saturating_sub(delay);
+        self.target = share(remaining, other, other_is_first);
+        self.floor = depth;
+    }
+
+    /// Turns to the other side of the last merge if that holds it back, and else completes the merge.
+    #[inline]
+    fn ascend(&mut self, stream: Stream) -> Stream {
+        let Some(parent) = self.ancestors.last_mut() else { return stream };
+        let remaining = parent.target.saturating_sub(parent.delay);
+        let other = parent.other;
+        let is_open = match other.head {
+            Head::End => false,
+            Head::Answer(id) => self.nodes.depth(id) > parent.depth,
+            Head::Thread(_) | Head::Merge(_) => true,
+        };
+        if is_open
+            && !parent.other_is_first
+            && other.delay < stream.delay.min(remaining / 2)
+            && !self.strained
+        {
+            (parent.other, parent.other_is_first) = (stream, true);
+            self.target = share(remaining, stream, true);
+            return other;
+        }
+        let (first, second) = if parent.other_is_first { (other, stream) } else { (stream, other) };
+        let merged = self.nodes.merge(first, second, parent.depth).delayed(parent.delay);
+        self.leave_merge();
+        merged
+    }
+
+    #[inline]
+    fn leave_merge(&mut self) {
+        self.target = self.ancestors.pop().map_or(0, |parent| parent.target);
+        self.floor = self.ancestors.last().map_or(0, |parent| parent.depth);
+    }
+
+    /// Leaves the merges whose other side is only pauses, once the running branch has outlasted it.
+    #[inline]
+    fn absorb_pauses(&mut self) {
+        while let Some(&Ancestor {
+            delay, other: Stream { delay: padding, head: Head::End }, ..
+        }) = self.ancestors.last()
+            && padding <= self.machine.pauses
+        {
+            self.machine.pauses = self.machine.pauses.saturating_add(delay).saturating_add(padding);
+            self.leave_merge();
+        }
+    }
+
+    /// Runs a thread, and at each choice its first clause, for as long as the target asks.
+    #[inline]
+    fn run(&mut self, code: &Code, thread: Term, delay: u32) -> Result<Stream, Stop> {
+        let mut position = self.machine.resume(code, thread);
+        self.machine.pauses = delay;
+        if self.machine.store.state.next_number > State::CROWDED {
+            self.renumber(code, position.site)?;
+        }
+        let head = 'branch: loop {
+            let Some(mut block) = self.choose(code, position)? else { break Head::End };
+            let site = loop {
+                let event = self.machine.run(code, block, self.floor);
+                self.absorb_pauses();
+                block = match event {
+                    Event::Choice(site) => break site,
+                    Event::Failed => break 'branch Head::End,
+                    Event::Succeeded if self.machine.depth() > self.floor => Code::SUCCEED,
+                    Event::Succeeded => break 'branch self.answer(code),
+                    Event::Blocked(site) => self.wait(code, site),
+                    Event::OutOfFuel(site) => {
+                        // Without a pause the thread would never reach its target.
+                        self.strained |= self.machine.pauses == delay;
+                        self.machine.store.meter.count_step()?;
+                        break 'branch Head::Thread(
+                            self.machine.pause(code, Position::start_of(site)),
+                        );
+                    }
+                };
+            };
+            if self.machine.waiting != Term::NIL && !self.machine.retry_waiting(code, site) {
+                break Head::End;
+            }
+            position = Position::start_of(site);
+            self.machine.pauses = self.machine.pauses.saturating_add(1);
+            self.absorb_pauses();
+            if self.machine.pauses >= self.target {
+                break Head::Thread(self.machine.pause(code, position));
+            }
+        };
+        self.machine.store.meter.spend();
+        Ok(Stream { delay: self.machine.pauses, head })
+    }
+
+    /// Starts the first clause from `position` that may succeed, as one side of a merge with the
+    /// clauses after it. A doomed clause counts only as the pauses that it would have taken.
+    #[inline]
+    fn choose(&mut self, code: &Code, mut position: Position) -> Result<Option<BlockId>, Stop> {
+        let clauses = &code.sites[position.site as usize].clauses;
+        let width = Selector::WIDTH as u32;
+        loop {
+            if position.next % width == 0 {
+                position.live =
+                    self.machine.select(code, position.site, (position.next / width) as usize);
+            }
+            let clause = &clauses[position.next as usize];
+            let is_last_stretch = (position.next / width + 1) * width >= clauses.len() as u32;
+            if position.live == 0 && is_last_stretch {
+                self.machine.pauses =
+                    self.machine.pauses.saturating_add(clause.pauses + clause.later_pauses);
+                return Ok(None);
+            }
+            let is_live = position.live & 1 != 0;
+            (position.next, position.live) = (position.next + 1, position.live >> 1);
+            if !is_live {
+                self.pad(clause.pauses, true);
+                continue;
+            }
+            if position.live == 0 && is_last_stretch {
+                self.pad(clause.later_pauses, false);
+            } else {
+                self.machine.store.meter.count_step()?;
+                self.machine.store.branch();
+                let rest = Head::Thread(self.machine.pause(code, position));
+                self.fork(Stream::of(rest), false);
+            }
+            return Ok(Some(clause.block));
+        }
+    }
+
+    #[inline]
+    fn pad(&mut self, pauses: u32, padding_is_first: bool) {
+        if pauses > 0 {
+            self.fork(Stream::pauses(pauses), padding_is_first);
+        }
+    }
+
+    /// Makes the running branch one side of a new merge.
+    #[inline]
+    fn fork(&mut self, other: Stream, other_is_first: bool) {
+        let delay = std::mem::take(&mut self.machine.pauses);
+        self.enter_merge(delay, other, other_is_first, self.machine.depth());
+    }
+
+    fn answer(&mut self, code: &Code) -> Head {
+        let first =
+            Stream::of(Head::Thread(self.machine.pause(code, Position::start_of(Code::SUCCEED))));
+        Head::Answer(self.nodes.add(Node {
+            first,
+            second: Stream::EMPTY,
+            depth: self.machine.depth(),
+        }))
+    }
+
+    /// Sets a blocked primitive aside, and lets the branch go on.
+    #[cold]
+    fn wait(&mut self, code: &Code, site: SiteId) -> BlockId {
+        let suspension = self.machine.suspend(code, site, 0);
+        self.machine.waiting = self.machine.store.heap.cons(suspension, self.machine.waiting);
+        Code::SUCCEED
+    }
+
+    #[cold]
+    fn renumber(&mut self, code: &Code, site: SiteId) -> Result<(), Stop> {
+        self.machine.renumber(code, site);
+        if self.machine.store.state.next_number > State::CROWDED / 2 {
+            self.machine.store.meter.halt(Stop::MemoryLimit);
+        }
+        self.machine.store.meter.status()
+    }
+
+    #[cold]
+    fn refuel(&mut self, current: &mut Stream) -> Result<(), Stop> {
+        self.strained |= self.machine.store.meter.refuel()?;
+        let other_bytes = self.nodes.bytes() + self.ancestors.len() * size_of::<Ancestor>();
+        self.machine.store.collect_if_due(other_bytes, |tracer| {
+            current.trace(tracer);
+            self.nodes.trace(tracer);
+            self.ancestors.iter_mut().for_each(|ancestor| ancestor.other.trace(tracer));
+        })?;
+        Ok(())
+    }
+}
+
+/// How many of a merge's `remaining` pauses fall to the side that is not `other`.
+#[inline]
+fn share(remaining: u32, other: Stream, other_is_first: bool) -> u32 {
+    let half = if other_is_first { remaining / 2 } else { remaining.div_ceil(2) };
+    match other.head {
+        Head::End => half.max(remaining.saturating_sub(other.delay)),
+        _ => half,
+    }
+}

@@ -1,0 +1,68 @@
+//! Relations as trees of goals, between parsing and compilation.
+
+use std::sync::Arc;
+
+use crate::data::{Atom, Value};
+use crate::store::AtomType;
+use crate::syntax::Place;
+
+/// An index into [`Definition::goals`].
+pub(crate) type GoalId = usize;
+
+/// A goal. In its terms, [`Atom::Unknown`] stands for a variable of the definition.
+#[derive(Clone)]
+pub(crate) enum Goal {
+    Equal(Value, Value),
+    Differ(Value, Value),
+    Absent(Value, Value),
+    Typed(AtomType, Value),
+    Call { name: Arc<str>, arguments: Vec<Value>, place: Place },
+    Fresh { variables: std::ops::Range<u32>, body: Vec<GoalId> },
+    Conde(Vec<Vec<GoalId>>),
+}
+
+/// A relation. Its parameters are the variables below `arity`, and each `fresh` has its own.
+///
+/// The body is `goals[0]`. Each goal comes before its subgoals, so a backward pass goes bottom-up.
+#[derive(Clone)]
+pub(crate) struct Definition {
+    pub(crate) name: Arc<str>,
+    pub(crate) arity: u32,
+    pub(crate) variable_count: u32,
+    pub(crate) goals: Vec<Goal>,
+}
+
+impl Goal {
+    /// Whether the goal succeeds or fails on the spot, with no pause and no subgoal.
+    pub(crate) fn is_immediate(&self) -> bool {
+        matches!(self, Self::Equal(..) | Self::Differ(..) | Self::Absent(..) | Self::Typed(..))
+    }
+
+    /// The terms of this goal itself, not those of its subgoals.
+    pub(crate) fn terms(&self) -> Vec<&Value> {
+        match self {
+            Self::Equal(left, right) | Self::Differ(left, right) | Self::Absent(left, right) => {
+                vec![left, right]
+            }
+            Self::Typed(_, term) => vec![term],
+            Self::Call { arguments, .. } => arguments.iter().collect(),
+            Self::Fresh { .. } | Self::Conde(_) => Vec::new(),
+        }
+    }
+
+    pub(crate) fn subgoals(&self) -> Vec<GoalId> {
+        match self {
+            Self::Fresh { body, .. } => body.clone(),
+            Self::Conde(clauses) => clauses.concat(),
+            _ => Vec::new(),
+        }
+    }
+}
+
+/// The variables of a term, with repeats.
+pub(crate) fn variables_in(term: &Value) -> impl Iterator<Item = u32> {
+    term.parts().filter_map(|part| match part {
+        Value::Atom(Atom::Unknown(variable)) => Some(*variable),
+        _ => None,
+    })
+}

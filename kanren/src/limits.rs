@@ -1,0 +1,164 @@
+//! Limits on a search, and the meter that enforces them.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+/// What a search may spend. The default limits memory alone, to 2 GiB.
+#[derive(Clone, Debug)]
+pub struct Limits {
+    /// Wall-clock time, counted from the creation of the search.
+    pub time: Option<Duration>,
+    /// Steps. A step is one choice among clauses, or a bounded stretch of work without a choice.
+    pub steps: Option<u64>,
+    /// Bytes held by the search, including the room that its collector needs.
+    pub memory: Option<usize>,
+    /// Stops the search from another thread.
+    pub cancel: Cancel,
+}
+
+impl Default for Limits {
+    fn default() -> Self {
+        Self { time: None, steps: None, memory: Some(2 << 30), cancel: Cancel::default() }
+    }
+}
+
+/// A flag that its clones share. Raising it stops every search that holds one.
+#[derive(Clone, Debug, Default)]
+pub struct Cancel(Arc<AtomicBool>);
+
+impl Cancel {
+    /// Raises the flag.
+    pub fn cancel(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether the flag has been raised.
+    pub fn is_cancelled(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Why a search ended while answers may remain. A search that has stopped stays stopped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Stop {
+    /// [`Limits::time`] ran out.
+    #[error("the time limit was reached")]
+    Timeout,
+    /// [`Limits::steps`] ran out.
+    #[error("the step limit was reached")]
+    StepLimit,
+    /// [`Limits::memory`] ran out, or the 2 GiB that terms can address.
+    #[error("the memory limit was reached")]
+    MemoryLimit,
+    /// [`Limits::cancel`] was raised.
+    #[error("the search was interrupted")]
+    Interrupted,
+}
+
+/// Work between two looks at the clock: small enough for the nursery, large enough to hide them.
+const FULL_TANK: i32 = 1024;
+/// How far a single traversal may overdraw before it must look at the limits itself.
+const OVERDRAFT: i32 = 16 * 1024;
+
+/// Counts work as fuel, one unit for a call or for a pair visited.
+///
+/// Searches refuel between steps. A traversal that outlasts the overdraft may be told to give up;
+/// its result is then meaningless, and `stop` says so until the end.
+pub(crate) struct Meter {
+    fuel: i32,
+    overdrawn: bool,
+    steps: u64,
+    max_steps: u64,
+    max_memory: usize,
+    deadline: Option<Instant>,
+    cancel: Cancel,
+    stop: Option<Stop>,
+}
+
+impl Meter {
+    pub(crate) fn new(limits: Limits) -> Self {
+        Self {
+            fuel: FULL_TANK,
+            overdrawn: false,
+            steps: 0,
+            max_steps: limits.steps.unwrap_or(u64::MAX),
+            max_memory: limits.memory.unwrap_or(usize::MAX),
+            deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
+            cancel: limits.cancel,
+            stop: None,
+        }
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    pub(crate) fn max_memory(&self) -> usize {
+        self.max_memory
+    }
+
+    #[inline]
+    pub(crate) fn count_step(&mut self) -> Result<(), Stop> {
+        if self.steps == self.max_steps {
+            return Err(self.halt(Stop::StepLimit));
+        }
+        self.steps += 1;
+        Ok(())
+    }
+
+    /// Spends one unit, and says whether it is time to refuel.
+    #[inline]
+    pub(crate) fn spend(&mut self) -> bool {
+        self.fuel -= 1;
+        self.fuel < 0
+    }
+
+    #[inline]
+    pub(crate) fn is_empty(&self) -> bool {
+        self.fuel < 0
+    }
+
+    /// Spends one unit inside a traversal, and says whether it has used up the overdraft.
+    #[inline]
+    pub(crate) fn overspend(&mut self) -> bool {
+        self.fuel -= 1;
+        self.fuel < -OVERDRAFT
+    }
+
+    /// Grants a long traversal another overdraft, if the limits allow.
+    pub(crate) fn extend_overdraft(&mut self) -> Result<(), Stop> {
+        (self.fuel, self.overdrawn) = (-1, true);
+        self.check()
+    }
+
+    /// Fills the tank, and says whether a traversal outlasted the overdraft since the last time.
+    pub(crate) fn refuel(&mut self) -> Result<bool, Stop> {
+        self.check()?;
+        self.fuel = FULL_TANK;
+        Ok(std::mem::take(&mut self.overdrawn))
+    }
+
+    /// Looks at the clock and the cancel flag.
+    pub(crate) fn check(&mut self) -> Result<(), Stop> {
+        if self.cancel.is_cancelled() {
+            self.halt(Stop::Interrupted);
+        } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+            self.halt(Stop::Timeout);
+        }
+        self.status()
+    }
+
+    /// The stop that has already happened, if any.
+    #[inline]
+    pub(crate) fn status(&self) -> Result<(), Stop> {
+        self.stop.map_or(Ok(()), Err)
+    }
+
+    /// Stops the search, and returns the first reason that it was given.
+    #[cold]
+    pub(crate) fn halt(&mut self, reason: Stop) -> Stop {
+        self.fuel = -OVERDRAFT;
+        *self.stop.get_or_insert(reason)
+    }
+}
