@@ -1,0 +1,72 @@
+//! What can be wrong with a problem.
+
+use annai_kanren::{Place, ReadError, ReadErrorKind};
+
+/// A problem that cannot be read, or that a language cannot express.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{place}: {kind}{}", .conflicts_with.as_ref().map_or_else(String::new, |other| format!(" (see {other})")))]
+pub struct ProblemError {
+    /// The offending text.
+    pub place: Place,
+    /// What is wrong with it.
+    pub kind: ProblemErrorKind,
+    /// The other text, when two disagree.
+    pub conflicts_with: Option<Place>,
+}
+
+/// The cause of a [`ProblemError`].
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum ProblemErrorKind {
+    #[error(transparent)]
+    Read(ReadErrorKind),
+    #[error("expected {0}")]
+    Expected(&'static str),
+    #[error("there are no examples; add a check such as `(check-equal? (f '(a b)) 'a)`")]
+    NoExamples,
+    #[error("there is nothing to find; write `??` where an expression is missing")]
+    NoHole,
+    #[error("`??` stands for an expression in a definition, and cannot be used here")]
+    MisplacedHole,
+    #[error("these examples give different results for the same arguments")]
+    Contradiction,
+    #[error("`{function}` takes {expected} argument(s), and is given {found} here")]
+    ArgumentCount { function: String, expected: usize, found: usize },
+    #[error("`{0}` is defined twice")]
+    DefinedTwice(String),
+    #[error("`{0}` is not defined, and is not the function to find")]
+    UndefinedFunction(String),
+    #[error("values in an example are plain data, written without quotes or commas")]
+    QuotedExample,
+    #[error("`{0}` is not data; a check takes quoted data, `list`, `cons` and defined constants")]
+    NotData(String),
+    #[error("this expression does not evaluate to data")]
+    NoValue,
+    #[error("the examples hold more than {0} atoms and pairs")]
+    TooMuchData(usize),
+    #[error("`{0}` is not defined, and mini has only lambda, let, quote, list, cons, car and cdr")]
+    OutsideMini(String),
+    #[error("mini has no recursion, and `{0}` depends on itself")]
+    Recursion(String),
+    #[error("mini finds one function at a time, and these checks call two")]
+    TwoFunctions,
+    #[error("this check fails, whatever fills the holes")]
+    HelperFails,
+}
+
+impl ProblemErrorKind {
+    pub(crate) fn at(self, place: Place) -> ProblemError {
+        ProblemError { place, kind: self, conflicts_with: None }
+    }
+
+    pub(crate) fn between(self, place: &Place, other: &Place) -> ProblemError {
+        ProblemError { place: place.clone(), kind: self, conflicts_with: Some(other.clone()) }
+    }
+}
+
+impl From<ReadError> for ProblemError {
+    fn from(error: ReadError) -> Self {
+        ProblemErrorKind::Read(error.kind).at(error.place)
+    }
+}

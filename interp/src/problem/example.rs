@@ -1,0 +1,111 @@
+//! One call and its result.
+
+use std::fmt;
+
+use annai_kanren::{Document, Form, Place, Source, Value};
+
+use crate::error::ProblemError;
+use crate::error::ProblemErrorKind::{Expected, MisplacedHole, QuotedExample};
+use crate::racket::{HOLE, literal};
+
+/// The name of the function to find, when nothing else names it.
+pub(super) const DEFAULT_FUNCTION: &str = "f";
+
+/// A call and the result that it must give. It prints as a check.
+#[derive(Clone, Debug)]
+pub struct Example {
+    /// The name of the function that is called.
+    pub function: String,
+    /// What it is given.
+    pub arguments: Vec<Argument>,
+    /// What it must return.
+    pub result: Value,
+    /// Where the example was written.
+    pub place: Place,
+}
+
+/// What an example passes to its function.
+#[derive(Clone, Debug)]
+pub enum Argument {
+    /// Plain data.
+    Data(Value),
+    /// A name or a `lambda` expression, whose meaning depends on the language.
+    Function(Value, Place),
+}
+
+impl Argument {
+    /// The value, if this is plain data.
+    pub fn as_data(&self) -> Option<&Value> {
+        match self {
+            Self::Data(value) => Some(value),
+            Self::Function(..) => None,
+        }
+    }
+}
+
+impl Example {
+    /// An example of the function `f`.
+    pub fn new(arguments: Vec<Value>, result: Value) -> Self {
+        let arguments = arguments.into_iter().map(Argument::Data).collect();
+        Self { function: DEFAULT_FUNCTION.into(), arguments, result, place: nowhere() }
+    }
+
+    /// Reads `ARGUMENT ... -> RESULT`.
+    pub(super) fn read(function: &str, source: &Source) -> Result<Self, ProblemError> {
+        let document = Document::read(source)?;
+        let forms: Vec<Form> = document.forms().collect();
+        let place = source.place(0..source.text().len());
+        let is_arrow = |form: &Form| form.place().text() == "->";
+        let (arguments, result) = match &forms[..] {
+            [arguments @ .., arrow, result]
+                if is_arrow(arrow) && !arguments.iter().any(is_arrow) =>
+            {
+                (arguments, result.value().clone())
+            }
+            _ => return Err(Expected("`ARGUMENT ... -> RESULT`, with one result").at(place)),
+        };
+        forms.iter().try_for_each(|&form| refuse_syntax(form))?;
+        let arguments = arguments.iter().map(|form| Argument::Data(form.value().clone())).collect();
+        Ok(Self { function: function.into(), arguments, result, place })
+    }
+
+    /// The arguments, if all are plain data.
+    pub(crate) fn data(&self) -> Option<Vec<Value>> {
+        self.arguments.iter().map(|argument| argument.as_data().cloned()).collect()
+    }
+}
+
+impl fmt::Display for Example {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "(check-equal? ({}", Value::symbol(&self.function))?;
+        for argument in &self.arguments {
+            match argument {
+                Argument::Data(value) => write!(out, " {}", literal(value))?,
+                Argument::Function(expression, _) => write!(out, " {expression}")?,
+            }
+        }
+        write!(out, ") {})", literal(&self.result))
+    }
+}
+
+/// The place of what was never written.
+pub(super) fn nowhere() -> Place {
+    Source::new("<generated>", "").place(0..0)
+}
+
+/// `'a` and `(1, 2)` would read as `(quote a)` and `(1 (unquote 2))`, which nobody means.
+fn refuse_syntax(value: Form) -> Result<(), ProblemError> {
+    if value.place().text().starts_with(['\'', '`']) {
+        return Err(QuotedExample.at(value.place()));
+    }
+    let mut pending = vec![value];
+    while let Some(form) = pending.pop() {
+        match form.as_pair() {
+            Some((car, cdr)) => pending.extend([cdr, car]),
+            None if form.place().text() == "," => return Err(QuotedExample.at(form.place())),
+            None if form.as_symbol() == Some(HOLE) => return Err(MisplacedHole.at(form.place())),
+            None => {}
+        }
+    }
+    Ok(())
+}

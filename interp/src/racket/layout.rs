@@ -1,0 +1,225 @@
+//! Breaks expressions into lines as a Racket programmer would.
+
+use std::iter::repeat_n;
+
+use annai_kanren::{Atom, Value};
+
+const LINE_WIDTH: usize = 80;
+
+/// No line is indented further, so that the output stays linear in the depth.
+const MAX_INDENT: usize = 40;
+
+/// A first operand moves to the next line when there is less room than this to start it.
+const MIN_ROOM: usize = 8;
+
+/// The expression that evaluates to `value`, on one line.
+pub(crate) fn literal(value: &Value) -> String {
+    if evaluates_to_itself(value) { value.to_string() } else { format!("'{value}") }
+}
+
+fn evaluates_to_itself(value: &Value) -> bool {
+    use Atom::{Boolean, Character, Number, String};
+    matches!(value, Value::Atom(Boolean(_) | Character(_) | Number(_) | String(_)))
+}
+
+/// How a list that is too long for its line is broken.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Shape {
+    /// The operands line up under the first one.
+    Call,
+    /// Two items share the first line, and the body is indented by two.
+    Binder,
+    /// All items line up under the first one.
+    Column,
+}
+
+enum Token {
+    /// `width` is that of the whole list on one line.
+    Open {
+        bracket: &'static str,
+        shape: Shape,
+        width: usize,
+    },
+    Word(String),
+    Close(&'static str),
+}
+
+/// An expression, written from left to right.
+#[derive(Default)]
+pub(crate) struct Tokens {
+    tokens: Vec<Token>,
+    /// For each list that is open, the index of its token and the width before it.
+    open: Vec<(usize, usize)>,
+    /// The width of all tokens on one line.
+    width: usize,
+}
+
+impl Tokens {
+    pub(crate) fn open(&mut self, bracket: &'static str, shape: Shape) {
+        self.count_space();
+        self.open.push((self.tokens.len(), self.width));
+        self.tokens.push(Token::Open { bracket, shape, width: 0 });
+        self.width += bracket.len();
+    }
+
+    pub(crate) fn word(&mut self, word: String) {
+        self.count_space();
+        self.width += word.chars().count();
+        self.tokens.push(Token::Word(word));
+    }
+
+    pub(crate) fn close(&mut self) {
+        let Some((index, start)) = self.open.pop() else { return };
+        self.width += 1;
+        if let Token::Open { bracket, width, .. } = &mut self.tokens[index] {
+            *width = self.width - start;
+            let closer = if *bracket == "[" { "]" } else { ")" };
+            self.tokens.push(Token::Close(closer));
+        }
+    }
+
+    /// Writes the expression that evaluates to `value`, where `quote` is the name of that form.
+    pub(crate) fn literal(&mut self, value: &Value, quote: impl FnOnce() -> String) {
+        if evaluates_to_itself(value) {
+            return self.word(literal(value));
+        }
+        match (quote(), value) {
+            (quote, _) if quote != "quote" => {
+                self.open("(", Shape::Call);
+                self.word(quote);
+                self.datum("(", value);
+                self.close();
+            }
+            (_, Value::Atom(_)) => self.word(literal(value)),
+            (_, Value::Pair(_)) => self.datum("'(", value),
+        }
+    }
+
+    fn datum(&mut self, mut bracket: &'static str, value: &Value) {
+        // Each entry is an item, or else the rest of a list that is open.
+        let mut pending = vec![(value, true)];
+        while let Some((value, is_item)) = pending.pop() {
+            match value.as_pair() {
+                Some((item, rest)) => {
+                    if is_item {
+                        self.open(std::mem::replace(&mut bracket, "("), Shape::Column);
+                    }
+                    pending.extend([(rest, false), (item, true)]);
+                }
+                None if is_item => self.word(value.to_string()),
+                None => {
+                    if !value.is_nil() {
+                        self.word(format!(". {value}"));
+                    }
+                    self.close();
+                }
+            }
+        }
+    }
+
+    fn count_space(&mut self) {
+        self.width +=
+            usize::from(matches!(self.tokens.last(), Some(Token::Word(_) | Token::Close(_))));
+    }
+}
+
+/// A list that is being written. Its later lines start at `indent`.
+struct List {
+    shape: Shape,
+    fits: bool,
+    indent: usize,
+    items: usize,
+}
+
+/// Text under construction, whose last line holds `column` characters, of which the first
+/// `margin` are blank.
+#[derive(Default)]
+pub(crate) struct Layout {
+    text: String,
+    column: usize,
+    margin: usize,
+}
+
+impl Layout {
+    /// Adds text as it is.
+    pub(crate) fn verbatim(&mut self, text: &str) {
+        for character in text.chars() {
+            match character {
+                '\n' | '\r' => (self.column, self.margin) = (0, 0),
+                ' ' if self.margin == self.column => {
+                    (self.column, self.margin) = (self.column + 1, self.margin + 1);
+                }
+                _ => self.column += 1,
+            }
+        }
+        self.text.push_str(text);
+    }
+
+    /// Adds an expression, on a line of its own if it is too long for the present one.
+    pub(crate) fn expression(&mut self, tokens: &Tokens) {
+        if !self.has_room(tokens.width) && self.column > self.margin && self.text.ends_with(' ') {
+            self.text.pop();
+            self.new_line(self.margin + 2);
+        }
+        let mut lists: Vec<List> = Vec::new();
+        let mut after_word = false;
+        for token in &tokens.tokens {
+            match token {
+                Token::Open { bracket, shape, width } => {
+                    self.separate(lists.last_mut(), *width, false);
+                    let fits = self.has_room(*width);
+                    self.verbatim(bracket);
+                    let indent = self.column + usize::from(*shape == Shape::Binder);
+                    lists.push(List { shape: *shape, fits, indent, items: 0 });
+                }
+                Token::Word(word) => {
+                    self.separate(lists.last_mut(), word.chars().count(), after_word);
+                    self.verbatim(word);
+                }
+                Token::Close(bracket) => {
+                    lists.pop();
+                    self.verbatim(bracket);
+                }
+            }
+            after_word = matches!(token, Token::Word(_));
+        }
+    }
+
+    pub(crate) fn finish(self) -> String {
+        self.text
+    }
+
+    /// Writes the space or line break that comes before the next item of `list`.
+    fn separate(&mut self, list: Option<&mut List>, width: usize, between_words: bool) {
+        let Some(list) = list else { return };
+        list.items += 1;
+        if list.items == 1 {
+            return;
+        }
+        let follows_head = list.items == 2 && list.shape != Shape::Column;
+        let stays = if follows_head {
+            list.indent <= MAX_INDENT || self.has_room(1 + width.min(MIN_ROOM))
+        } else {
+            between_words && self.has_room(1 + width)
+        };
+        if list.fits || stays {
+            self.verbatim(" ");
+        } else {
+            self.new_line(list.indent);
+        }
+        if follows_head && list.shape == Shape::Call {
+            list.indent = self.column;
+        }
+    }
+
+    fn has_room(&self, width: usize) -> bool {
+        self.column + width < LINE_WIDTH
+    }
+
+    fn new_line(&mut self, indent: usize) {
+        let indent = indent.min(MAX_INDENT);
+        self.text.push('\n');
+        self.text.extend(repeat_n(' ', indent));
+        (self.column, self.margin) = (indent, indent);
+    }
+}
