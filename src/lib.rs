@@ -1,1 +1,27 @@
-//! annai.
+//! A miniKanren engine whose search is steered by a learned guide: examples in, program out.
+//!
+//! ```
+//! use annai::{Guide, Language, Limits, Problem, Source, synthesize};
+//!
+//! let file = Source::new("swap.rkt", include_str!("../examples/problems/swap.rkt"));
+//! let problem = Problem::read(&file, &[])?;
+//! let language = Language::by_name("mini")?;
+//! let mut guide = Guide::by_name("heuristic")?;
+//! let outcome = synthesize(&problem, &language, guide.strategy(), Limits::default())?;
+//! let expected = "(define (swap pair) (cons (cdr pair) (car pair)))";
+//! assert_eq!(outcome.program.as_deref(), Some(expected));
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod guide;
+
+pub use annai_interp::{
+    Argument, Definition, Encoding, Example, Language, LanguageError, Outcome, Problem,
+    ProblemError, ProblemErrorKind, Status, Strategy, SuiteEntry, SynthesisError, synthesize,
+    synthesize_then,
+};
+pub use annai_kanren::{
+    Answer, Cancel, Document, Limits, LoadError, Place, Program, Query, Relation, Run, Scorer,
+    Source, Stop, Value,
+};
+pub use guide::{Guide, GuideError};

@@ -1,0 +1,96 @@
+//! The ways in which a command ends, with their messages and exit statuses.
+
+use std::io::{self, Write};
+use std::process;
+
+use annai::{GuideError, LanguageError, LoadError, ProblemError, Status, Stop, SynthesisError};
+
+use super::diagnostic::render;
+
+const NO_ANSWER: i32 = 1;
+const BAD_INPUT: i32 = 2;
+pub const INTERRUPTED: i32 = 130;
+
+/// Why a command has not done what was asked.
+#[derive(Debug, thiserror::Error)]
+pub enum Failure {
+    #[error("no program fits the examples")]
+    Impossible,
+    #[error("{0}{advice}", advice = advice(*.0))]
+    Stopped(Stop),
+    #[error("{}", .0.kind)]
+    Problem(#[from] ProblemError),
+    #[error("{}", .0.kind)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Language(#[from] LanguageError),
+    #[error(transparent)]
+    Guide(#[from] GuideError),
+    #[error(transparent)]
+    Search(SynthesisError),
+    #[error("cannot read {0}: {1}")]
+    Input(String, io::Error),
+    #[error("cannot write the output: {0}")]
+    Output(#[from] io::Error),
+}
+
+impl From<SynthesisError> for Failure {
+    fn from(error: SynthesisError) -> Self {
+        match error {
+            SynthesisError::Problem(error) => Self::Problem(error),
+            SynthesisError::Scorer(_) => Self::Search(error),
+        }
+    }
+}
+
+impl Failure {
+    /// The failure that a search's status amounts to, if any.
+    pub fn unless_solved(status: Status) -> Result<(), Self> {
+        match status {
+            Status::Solved => Ok(()),
+            Status::Impossible => Err(Self::Impossible),
+            Status::Stopped(stop) => Err(Self::Stopped(stop)),
+        }
+    }
+
+    fn exit_status(&self) -> i32 {
+        match self {
+            Self::Stopped(Stop::Interrupted) => INTERRUPTED,
+            Self::Impossible | Self::Stopped(_) => NO_ANSWER,
+            _ => BAD_INPUT,
+        }
+    }
+
+    fn report(&self) -> String {
+        let places = match self {
+            Self::Problem(error) => error.conflicts_with.iter().chain([&error.place]).collect(),
+            Self::Load(error) => vec![&error.place],
+            _ => Vec::new(),
+        };
+        render(&self.to_string(), &places)
+    }
+}
+
+fn advice(stop: Stop) -> &'static str {
+    match stop {
+        Stop::Timeout => "; --timeout sets it",
+        Stop::StepLimit => "; --max-steps sets it",
+        Stop::MemoryLimit => "; --max-memory sets it",
+        Stop::Interrupted => "",
+    }
+}
+
+/// Reports a failure and ends the process. It frees nothing, so a command that holds a large
+/// search calls this itself instead of returning.
+pub fn exit(ending: Result<(), Failure>) -> ! {
+    process::exit(match ending {
+        Ok(()) => 0,
+        // Whoever closed the pipe has seen all that they want.
+        Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+        Err(failure) => {
+            // If standard error is closed too, the exit status is all that can be said.
+            _ = writeln!(io::stderr(), "{}", failure.report());
+            failure.exit_status()
+        }
+    })
+}

@@ -1,0 +1,117 @@
+//! The options that limit a search, and Ctrl-C.
+
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+use std::{panic, process, thread};
+
+use annai::{Cancel, Limits, Stop};
+use clap::Args;
+
+use super::ending::INTERRUPTED;
+
+const MAX_SECONDS: f64 = 1e9;
+const POLLING_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(Args)]
+pub struct LimitOptions {
+    /// Stop after this many seconds, which may be a fraction
+    #[arg(long, value_name = "SECONDS", value_parser = seconds, allow_hyphen_values = true)]
+    timeout: Option<Duration>,
+    /// Stop after expanding this many candidates
+    #[arg(long, value_name = "N", value_parser = count, allow_hyphen_values = true)]
+    max_steps: Option<u64>,
+    /// Stop when the search holds this much memory, such as 512M
+    #[arg(long, value_name = "SIZE", value_parser = size, allow_hyphen_values = true)]
+    #[arg(default_value = "2G")]
+    max_memory: usize,
+}
+
+/// The limits of a whole command, which its searches share.
+pub struct Budget {
+    limits: Limits,
+    start: Instant,
+}
+
+impl LimitOptions {
+    /// Starts the clock, and makes Ctrl-C stop the search instead of the process.
+    pub fn start(&self) -> Budget {
+        let limits = Limits {
+            time: self.timeout,
+            steps: self.max_steps,
+            memory: Some(self.max_memory),
+            cancel: cancel_on_interrupt(),
+        };
+        Budget { limits, start: Instant::now() }
+    }
+}
+
+impl Budget {
+    /// The limits for a search that starts now.
+    pub fn remaining(&self) -> Limits {
+        let time = self.limits.time.map(|time| time.saturating_sub(self.elapsed()));
+        Limits { time, ..self.limits.clone() }
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    /// The result of work that never looks at the limits, such as parsing a huge file, unless the
+    /// time runs out or Ctrl-C comes first. The work is then left for the exit to end.
+    pub fn wait_for<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Stop> {
+        // Nothing is sent: the channel closes when the work ends, in whatever way.
+        let (working, ended) = mpsc::channel::<()>();
+        let worker = thread::spawn(move || {
+            let _working = working;
+            work()
+        });
+        while ended.recv_timeout(POLLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
+            if self.limits.cancel.is_cancelled() {
+                return Err(Stop::Interrupted);
+            } else if self.remaining().time == Some(Duration::ZERO) {
+                return Err(Stop::Timeout);
+            }
+        }
+        Ok(worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
+    }
+
+    pub fn spend(&mut self, steps: u64) {
+        self.limits.steps = self.limits.steps.map(|left| left.saturating_sub(steps));
+    }
+}
+
+/// A second Ctrl-C ends the process, which may be blocked on its output.
+fn cancel_on_interrupt() -> Cancel {
+    let cancel = Cancel::default();
+    let flag = cancel.clone();
+    // Where no handler can be installed, Ctrl-C still ends the process.
+    _ = ctrlc::set_handler(move || {
+        if flag.is_cancelled() {
+            process::exit(INTERRUPTED);
+        }
+        flag.cancel();
+    });
+    cancel
+}
+
+fn seconds(text: &str) -> Result<Duration, String> {
+    let seconds = text.parse().ok().filter(|seconds| (0.0..=MAX_SECONDS).contains(seconds));
+    seconds
+        .and_then(|seconds| Duration::try_from_secs_f64(seconds).ok())
+        .ok_or_else(|| format!("expected a number of seconds from 0 to {MAX_SECONDS}, such as 2.5"))
+}
+
+fn count(text: &str) -> Result<u64, &'static str> {
+    text.parse().map_err(|_| "expected a whole number, such as 200")
+}
+
+fn size(text: &str) -> Result<usize, &'static str> {
+    let bytes = parse_size::Config::new().with_binary().parse_size(text).ok();
+    bytes
+        .and_then(|bytes| usize::try_from(bytes).ok())
+        .filter(|&bytes| bytes > 0)
+        .ok_or("expected a size above zero, such as 512M or 2G")
+}
