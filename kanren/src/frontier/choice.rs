@@ -73,6 +73,12 @@ pub trait Scorer {
     /// Sets the cost of each open clause. `costs` has an entry for each of the site's clauses, which
     /// starts as a score and a length of 1.
     fn score(&mut self, choice: &Choice<'_>, costs: &mut [Cost]) -> Result<(), ScoreError>;
+
+    /// Whether constraints that share no variable are solved apart. A scorer that judges whole
+    /// candidates against each other needs them kept together.
+    fn wants_groups_apart(&self) -> bool {
+        true
+    }
 }
 
 /// A scorer that looks at nothing but the clause.

@@ -295,6 +295,12 @@ impl SearchSpace {
 
     fn surroundings(&self) -> Surroundings<'_> {
         let (code, heap) = (&*self.relation.0, &self.machine.store.heap);
-        Surroundings { code, heap, ground_ids: &self.ground_ids, program: self.program }
+        Surroundings {
+            code,
+            heap,
+            ground_ids: &self.ground_ids,
+            program: self.program,
+            start: self.start,
+        }
     }
 }

@@ -45,6 +45,7 @@ pub(super) struct Surroundings<'a> {
     pub(super) heap: &'a Heap,
     pub(super) ground_ids: &'a RefCell<GroundIds>,
     pub(super) program: Term,
+    pub(super) start: Term,
 }
 
 /// A partial program, with the constraints that are still pending on it.
@@ -68,6 +69,12 @@ impl<'a> CandidateView<'a> {
     /// The pending constraints, example by example and in source order.
     pub fn constraints(&self) -> impl ExactSizeIterator<Item = Constraint<'_>> {
         self.constraints.iter().map(|&suspension| Constraint { candidate: self, suspension })
+    }
+
+    /// The query's own calls, one for each example, with the partial program in them.
+    pub fn calls(&self) -> impl ExactSizeIterator<Item = Constraint<'_>> {
+        let calls = Parts::of(self.surroundings.heap, self.surroundings.start).constraints;
+        calls.iter().map(|&suspension| Constraint { candidate: self, suspension })
     }
 
     fn term(&self, term: Term) -> TermView<'_> {

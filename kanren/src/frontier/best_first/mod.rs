@@ -247,7 +247,11 @@ impl Frontier {
         scorer: &mut dyn Scorer,
         observer: &mut dyn Observer,
     ) -> Result<Progress, SearchError> {
-        let parts = if self.splits { self.space.split(&reached.candidate)? } else { Vec::new() };
+        let parts = if self.splits && scorer.wants_groups_apart() {
+            self.space.split(&reached.candidate)?
+        } else {
+            Vec::new()
+        };
         if !parts.is_empty() {
             return Ok(self.start_join(reached, parts)?);
         }
