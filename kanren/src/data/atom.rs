@@ -29,6 +29,11 @@ pub(crate) fn is_delimiter(character: char) -> bool {
     character.is_whitespace() || "()[]{}\",'`;\u{feff}".contains(character)
 }
 
+/// Whether `character` can stand in a symbol without being quoted.
+pub(crate) fn is_plain(character: char) -> bool {
+    !(is_delimiter(character) || character.is_control() || matches!(character, '|' | '\\'))
+}
+
 /// An s-expression without parts.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub enum Atom {
@@ -85,6 +90,16 @@ impl Atom {
             Self::Unique(unique) => Some(Cow::Borrowed(&unique.0)),
             Self::Unknown(_) => Some(Cow::Owned(self.to_string())),
             _ => None,
+        }
+    }
+
+    /// The size of the text or the digits that the atom points to.
+    pub(crate) fn payload_bytes(&self) -> usize {
+        match self {
+            Self::Number(number) => number.payload_bytes(),
+            Self::String(text) | Self::Symbol(text) | Self::Keyword(text) => text.len(),
+            Self::Unique(unique) => unique.0.len(),
+            _ => 0,
         }
     }
 
@@ -165,12 +180,11 @@ fn write_string(text: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
 
 /// Writes the name so that it reads back as the same symbol.
 fn write_symbol(name: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-    let special = |character| is_delimiter(character) || matches!(character, '|' | '\\');
     let misleading = name.is_empty()
         || name == "."
         || (name.starts_with('#') && !name.starts_with("#%"))
         || Number::parse(name).is_some();
-    if misleading || name.contains(special) {
+    if misleading || !name.chars().all(is_plain) {
         write!(out, "|{}|", name.replace('|', "|\\||"))
     } else {
         out.write_str(name)

@@ -5,7 +5,7 @@ mod number;
 mod value;
 
 pub use atom::{Atom, Unique};
-pub(crate) use atom::{CHARACTER_NAMES, is_delimiter};
+pub(crate) use atom::{CHARACTER_NAMES, is_delimiter, is_plain};
 pub use number::Number;
 pub(crate) use value::ValueBuilder;
 pub use value::{Pair, Value};

@@ -64,6 +64,12 @@ impl Number {
         }
     }
 
+    /// The size of the digits that the number points to.
+    pub(super) fn payload_bytes(&self) -> usize {
+        let Form::Large(large) = &self.0 else { return 0 };
+        size_of::<BigRational>() + ((large.numer().bits() + large.denom().bits()) / 8) as usize
+    }
+
     fn to_exact(&self) -> Option<BigRational> {
         match &self.0 {
             Form::Small(small) => Some(BigRational::from_integer((*small).into())),

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{ReadError, ReadErrorKind, Source};
-use crate::data::{Atom, CHARACTER_NAMES, Number, is_delimiter};
+use crate::data::{Atom, CHARACTER_NAMES, Number, is_delimiter, is_plain};
 
 /// Converting a numeral takes quadratic time, which stays under a second at this length.
 const MAX_DIGITS: usize = 100_000;
@@ -145,9 +145,7 @@ impl<'a> Lexer<'a> {
     fn word(&mut self) -> Result<String, ReadError> {
         let mut name = String::new();
         loop {
-            let plain =
-                |next: char| !(is_delimiter(next) || next.is_control() || "|\\".contains(next));
-            name.push_str(self.take_while(plain));
+            name.push_str(self.take_while(is_plain));
             if self.accept("|") {
                 name.push_str(self.take_while(|character| character != '|'));
                 self.advance().ok_or_else(|| self.unclosed("`|`"))?;
