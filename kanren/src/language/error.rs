@@ -37,6 +37,8 @@ pub enum LoadErrorKind {
     UnsupportedTerm(String),
     #[error("`{0}` is a relation, and cannot be used as a term")]
     RelationAsTerm(String),
+    #[error("this term has more than {0} pairs when its constants are written out")]
+    TermTooLarge(usize),
 }
 
 impl LoadErrorKind {

@@ -1,7 +1,7 @@
 //! Parses the expressions that build terms: quotations, `cons`, `list` and variables.
 
 use super::LoadErrorKind::{
-    Expected, RelationAsTerm, UnboundVariable, UnsupportedTerm, VariableCalled,
+    Expected, RelationAsTerm, TermTooLarge, UnboundVariable, UnsupportedTerm, VariableCalled,
 };
 use super::{Global, LoadError, Program};
 use crate::data::{Atom, Value, ValueBuilder};
@@ -9,6 +9,9 @@ use crate::syntax::Form;
 
 /// The logic variables that are in scope. Nested scopes share their structure.
 pub(super) type Scope<'a> = imbl::HashMap<&'a str, u32>;
+
+/// Constants that are built from one another can double at each line, and compiling has no limits.
+const MAX_PAIRS: usize = 1 << 23;
 
 /// The parts of the term that remain to be built, last first.
 enum Task<'a> {
@@ -41,7 +44,11 @@ pub(super) fn parse_term<'a>(
             Task::Literal(value) => builder.push(value),
         }
     }
-    Ok(builder.finish())
+    let term = builder.finish();
+    if term.parts().nth(2 * MAX_PAIRS + 1).is_some() {
+        return Err(TermTooLarge(MAX_PAIRS).at(form));
+    }
+    Ok(term)
 }
 
 impl<'a> TermParser<'a, '_> {
