@@ -81,8 +81,7 @@ impl Partition {
                 Some(&Some(owner)) => self.unite(owner, index),
                 None if part.is_variable() => {
                     self.owners.insert(part, Some(index));
-                    let linked = store.heap.fields_after(store.entry(part), 0);
-                    pending.extend(linked.iter().map(|&term| Visit::Enter(term)));
+                    pending.extend(linked_to(store, part).map(Visit::Enter));
                 }
                 None => {
                     let [car, cdr] = store.heap.load(part);
@@ -112,7 +111,13 @@ impl Partition {
     }
 }
 
-/// The unbound variables of a term, once each.
+/// The terms that hold an unbound variable's disequalities and absences.
+fn linked_to(store: &Store, variable: Term) -> impl Iterator<Item = Term> {
+    store.heap.fields_after(store.entry(variable), 0).iter().copied()
+}
+
+/// The unbound variables of a term, once each. Those that their constraints mention count too,
+/// since a value for one of them changes what an answer must say.
 fn variables_in(store: &Store, term: Term) -> Vec<Term> {
     let (mut variables, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![term]);
     while let Some(part) = pending.pop().map(|part| store.walk(part)) {
@@ -120,6 +125,7 @@ fn variables_in(store: &Store, term: Term) -> Vec<Term> {
             pending.extend(store.heap.load::<2>(part));
         } else if part.is_variable() && seen.insert(part) {
             variables.push(part);
+            pending.extend(linked_to(store, part));
         }
     }
     variables

@@ -10,6 +10,9 @@ use crate::store::Term;
 /// goal may run for ever. What is left is then unfolded by steps of the search.
 const UNFOLDINGS: usize = 2048;
 const UNFOLDINGS_PER_CONSTRAINT: usize = 64;
+/// It also stops once it has added this many constraints. Each earns more unfoldings at the next
+/// step, so a goal that forks for ever would otherwise fill the memory within a few steps.
+const MAX_GROWTH: usize = 1024;
 
 enum Viability {
     Impossible,
@@ -35,8 +38,8 @@ impl Propagator<'_> {
         let site = self.machine.load_suspension(self.code, constraint);
         let last_frame = self.machine.continuation;
         let mut block = self.code.sites[site as usize].clauses[clause].block;
-        let meter = &mut self.machine.store.meter;
-        if meter.spend() && meter.refuel().is_err() {
+        let store = &mut self.machine.store;
+        if store.meter.spend() && store.refuel_in_place().is_err() {
             return false;
         }
         loop {
@@ -58,6 +61,7 @@ impl Propagator<'_> {
     /// `false` if one has no viable clause.
     pub(super) fn propagate(&mut self, constraints: &mut Vec<Term>) -> bool {
         let mut budget = UNFOLDINGS + UNFOLDINGS_PER_CONSTRAINT * constraints.len();
+        let most_constraints = constraints.len() + MAX_GROWTH;
         let mut unseen = Vec::with_capacity(constraints.len());
         // Whether a constraint was last tested before the latest unfolding.
         let mut stale = true;
@@ -75,7 +79,9 @@ impl Propagator<'_> {
                             return false;
                         }
                         unseen[first_new..].reverse();
-                        (budget, stale) = (budget - 1, !constraints.is_empty());
+                        let has_room = constraints.len() + unseen.len() < most_constraints;
+                        budget = if has_room { budget - 1 } else { 0 };
+                        stale = !constraints.is_empty();
                     }
                 }
             }

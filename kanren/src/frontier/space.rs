@@ -16,7 +16,7 @@ use crate::data::Value;
 use crate::limits::{Limits, Stop};
 use crate::machine::Machine;
 use crate::query::{Query, Relation};
-use crate::store::{State, Term};
+use crate::store::Term;
 
 slotmap::new_key_type! {
     struct Handle;
@@ -83,8 +83,16 @@ impl SearchSpace {
 
     /// Looks at a candidate.
     pub fn view(&self, candidate: &Candidate) -> Result<CandidateView<'_>, Stop> {
-        self.machine.store.meter.status()?;
+        self.status()?;
         Ok(CandidateView::new(self.surroundings(), self.records[candidate.0]))
+    }
+
+    /// The [`Site::index`](crate::Site::index) of the candidate's next constraint, without the cost
+    /// of a [`Self::choice`].
+    pub fn next_site(&mut self, candidate: &Candidate) -> Result<Option<usize>, Stop> {
+        let record = self.enter(candidate)?;
+        let next = self.focus(record).map(|focus| self.parts(record).constraints[focus]);
+        self.checked(next.map(|next| self.machine.store.heap.site_and_label(next).0 as usize))
     }
 
     /// Takes a step: finds which clauses of the candidate's next constraint lead to a child.
@@ -99,7 +107,7 @@ impl SearchSpace {
         for clause in self.propagator().passing_clauses(constraint) {
             children[clause] = self.expand(record, focus, clause);
         }
-        self.machine.store.meter.status()?;
+        self.status()?;
         Ok(Some(Choice::new(CandidateView::new(self.surroundings(), record), focus, children)))
     }
 
@@ -186,6 +194,11 @@ impl SearchSpace {
         self.records.remove(candidate.0);
     }
 
+    /// The stop that has already happened, if any.
+    pub(super) fn status(&self) -> Result<(), Stop> {
+        self.machine.store.meter.status()
+    }
+
     pub(super) fn start(&mut self) -> Candidate {
         self.keep(self.start)
     }
@@ -215,15 +228,11 @@ impl SearchSpace {
 
     /// Sees to the limits and the garbage, and branches from the candidate's state.
     fn enter(&mut self, candidate: &Candidate) -> Result<Term, Stop> {
-        self.machine.store.meter.refuel()?;
+        self.status()?;
         self.collect_if_due()?;
         let record = self.records[candidate.0];
-        let state = self.parts(record).state;
-        if state.next_number > State::CROWDED {
-            return Err(self.machine.store.meter.halt(Stop::MemoryLimit));
-        }
-        self.machine.store.branch_from(state);
-        Ok(record)
+        self.machine.store.branch_from(self.parts(record).state);
+        self.machine.store.refuel_in_place().map(|()| record)
     }
 
     fn collect_if_due(&mut self) -> Result<(), Stop> {
@@ -282,7 +291,7 @@ impl SearchSpace {
 
     /// A result counts only if no traversal was cut short on the way to it.
     fn checked<T>(&self, result: T) -> Result<T, Stop> {
-        self.machine.store.meter.status().map(|()| result)
+        self.status().map(|()| result)
     }
 
     fn parts(&self, record: Term) -> Parts<'_> {

@@ -186,7 +186,7 @@ impl Scheduler {
         let clauses = &code.sites[position.site as usize].clauses;
         let width = Selector::WIDTH as u32;
         loop {
-            if position.next % width == 0 {
+            if position.next.is_multiple_of(width) {
                 position.live =
                     self.machine.select(code, position.site, (position.next / width) as usize);
             }

@@ -8,22 +8,32 @@ use rustc_hash::FxBuildHasher;
 use super::{AtomType, Tag, Term};
 use crate::data::{Atom, Number};
 
+/// An atom, its hash and its slot, in a table that may be half empty.
+const BYTES_PER_ATOM: usize = 2 * (size_of::<Atom>() + 2 * size_of::<usize>());
+
 /// Numbers each distinct atom once. The atoms of compiled code come first and are shared by its
 /// searches; `own` holds those that only this search has met.
 #[derive(Clone)]
 pub(crate) struct AtomTable {
     shared: Arc<IndexSet<Atom, FxBuildHasher>>,
     own: IndexSet<Atom, FxBuildHasher>,
+    own_bytes: usize,
 }
 
 impl AtomTable {
     pub(crate) fn new() -> Self {
-        Self { shared: Arc::default(), own: IndexSet::from_iter([Atom::Nil]) }
+        Self { shared: Arc::default(), own: IndexSet::from_iter([Atom::Nil]), own_bytes: 0 }
     }
 
     /// Makes the atoms so far free to clone.
     pub(crate) fn share(&mut self) {
         Arc::make_mut(&mut self.shared).extend(self.own.drain(..));
+        self.own_bytes = 0;
+    }
+
+    /// The memory held by this search's own atoms, which are never collected.
+    pub(crate) fn bytes(&self) -> usize {
+        self.own_bytes
     }
 
     pub(crate) fn intern(&mut self, atom: &Atom) -> Term {
@@ -38,9 +48,17 @@ impl AtomTable {
         };
         let index = match self.shared.get_index_of(atom) {
             Some(index) => index,
-            None => self.shared.len() + self.own.insert_full(atom.clone()).0,
+            None => self.shared.len() + self.own_index(atom),
         };
         Term::new(Tag::Atom, (index as u32) << 2 | atom_type as u32)
+    }
+
+    fn own_index(&mut self, atom: &Atom) -> usize {
+        let (index, is_new) = self.own.insert_full(atom.clone());
+        if is_new {
+            self.own_bytes += BYTES_PER_ATOM + atom.payload_bytes();
+        }
+        index
     }
 
     /// The atom that `term`, an integer or interned atom, stands for.

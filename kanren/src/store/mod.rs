@@ -33,7 +33,8 @@ pub(crate) struct Store {
     pub(crate) meter: Meter,
     private_from: usize,
     collector: Collector,
-    capacity: usize,
+    /// What the search held outside the store when it last asked for a collection.
+    other_bytes: usize,
     /// The constraint records of newly bound variables, each with the variable's value.
     woken: Vec<(Term, Term)>,
     trial: Vec<TrialBinding>,
@@ -46,14 +47,13 @@ pub(crate) struct Store {
 impl Store {
     /// A store whose heap starts with `constants`.
     pub(crate) fn new(constants: &Heap, limits: Limits) -> Self {
-        let meter = Meter::new(limits);
         Self {
             heap: constants.clone(),
             state: State::new(0),
             private_from: constants.top(),
             collector: Collector::new(constants),
-            capacity: Collector::capacity(meter.max_memory()),
-            meter,
+            other_bytes: 0,
+            meter: Meter::new(limits),
             woken: Vec::new(),
             trial: Vec::new(),
             pending_targets: Vec::new(),
@@ -83,10 +83,28 @@ impl Store {
 
     #[cold]
     fn may_go_on(&mut self) -> bool {
-        if self.heap.top() > self.capacity {
+        if self.is_full() {
             self.meter.halt(Stop::MemoryLimit);
         }
         self.meter.extend_overdraft().is_ok()
+    }
+
+    /// Refuels a branch that cannot pause for a collection or for renumbering, if it needs neither.
+    pub(crate) fn refuel_in_place(&mut self) -> Result<(), Stop> {
+        if self.is_full() || self.state.next_number > State::CROWDED {
+            self.meter.halt(Stop::MemoryLimit);
+        }
+        self.meter.refuel().map(|_| ())
+    }
+
+    /// The most words that the heap may hold.
+    fn capacity(&self) -> usize {
+        let elsewhere = self.other_bytes + self.heap.atoms.bytes();
+        Collector::capacity(self.meter.max_memory().saturating_sub(elsewhere))
+    }
+
+    fn is_full(&self) -> bool {
+        self.heap.top() > self.capacity()
     }
 
     /// Collects garbage if that is due, and says whether it did. The current state is not kept.
@@ -96,7 +114,8 @@ impl Store {
         other_bytes: usize,
         roots: impl FnOnce(&mut Tracer<'_>),
     ) -> Result<bool, Stop> {
-        self.capacity = Collector::capacity(self.meter.max_memory().saturating_sub(other_bytes));
-        self.collector.collect_if_due(&mut self.heap, &mut self.meter, self.capacity, roots)
+        self.other_bytes = other_bytes;
+        let capacity = self.capacity();
+        self.collector.collect_if_due(&mut self.heap, &mut self.meter, capacity, roots)
     }
 }

@@ -92,7 +92,7 @@ impl Reifier<'_> {
                 printed.push(self.export_pair(absent, variable)?);
             }
         }
-        answer.absences = drop_weaker_absences(&printed);
+        answer.absences = drop_weaker_absences(self.store, &printed)?;
         Ok(())
     }
 
@@ -212,14 +212,21 @@ impl Rivals {
 }
 
 /// Drops repeats, and each absence whose term contains another term absent from the same variable.
-fn drop_weaker_absences(absences: &[(Value, Value)]) -> Vec<(Value, Value)> {
-    let distinct: IndexSet<(&Value, &Value), FxBuildHasher> =
-        absences.iter().map(|(absent, variable)| (absent, variable)).collect();
-    let is_weaker = |&(absent, variable): &(&Value, &Value)| {
+fn drop_weaker_absences(
+    store: &mut Store,
+    absences: &[(Value, Value)],
+) -> Result<Vec<(Value, Value)>, Stop> {
+    let distinct: IndexSet<&(Value, Value), FxBuildHasher> = absences.iter().collect();
+    let mut kept = Vec::new();
+    for &(absent, variable) in &distinct {
         // Hashing every part of a long term would take quadratic time; comparing fails early.
-        let mut others = distinct.iter().filter(|other| other.1 == variable && other.0 != absent);
-        absent.as_pair().is_some() && others.any(|other| absent.parts().any(|part| part == other.0))
-    };
-    let kept = distinct.iter().filter(|absence| !is_weaker(absence));
-    kept.map(|&(absent, variable)| (absent.clone(), variable.clone())).collect()
+        let mut others = distinct.iter().filter(|other| other.1 == *variable && other.0 != *absent);
+        let mut contains =
+            |other: &Value| absent.parts().any(|part| !store.tick() || part == other);
+        if absent.as_pair().is_none() || !others.any(|other| contains(&other.0)) {
+            kept.push((absent.clone(), variable.clone()));
+        }
+        store.meter.status()?;
+    }
+    Ok(kept)
 }

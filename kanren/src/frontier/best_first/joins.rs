@@ -31,7 +31,7 @@ pub(super) struct Join {
 #[derive(Clone, Copy)]
 pub(super) struct Level {
     pub(super) group: usize,
-    pub(super) join: JoinId,
+    join: JoinId,
     base: f32,
     ceiling: f32,
 }
@@ -61,14 +61,29 @@ impl Frontier {
     ) -> Result<Progress, Stop> {
         let groups = self.groups.len()..self.groups.len() + parts.len();
         for candidate in parts {
-            let id =
-                self.add_node(Reached { candidate, tally: Tally::default(), origin: whole.origin });
+            let part = Reached { candidate, tally: Tally::default(), origin: whole.origin };
             self.groups.push(Agenda::default());
-            self.queue(self.groups.len() - 1, 0.0, Task::Settle(id));
+            self.queue_to_settle(self.groups.len() - 1, part);
         }
         let (score, whole) = (whole.tally.score, self.add_node(whole));
         self.joins.push(Join { whole, next: groups.start, groups, ranks: OrdMap::new(), score });
         self.advance(self.joins.len() as JoinId - 1)
+    }
+
+    /// Records a solution of the group at `level`. Its score leaves out the examples given up,
+    /// which the join pays for, once each however many groups they reach into.
+    pub(super) fn solve_group(
+        &mut self,
+        level: Level,
+        mut solution: Reached,
+    ) -> Result<Progress, Stop> {
+        solution.tally.score -= self.price_of(solution.tally.given_up.len());
+        self.groups[level.group].solutions.push(solution);
+        self.advance(level.join)
+    }
+
+    fn price_of(&self, examples: usize) -> f32 {
+        self.example_price.unwrap_or(0.0) * examples as f32
     }
 
     /// Turns to the next group whose solution the join lacks, or finishes the join.
@@ -106,7 +121,7 @@ impl Frontier {
             tally.given_up.extend(solution.tally.given_up.iter().copied());
         }
         let newly_given_up = tally.given_up.len() - whole.tally.given_up.len();
-        tally.score = join.score + self.example_price.unwrap_or(0.0) * newly_given_up as f32;
+        tally.score = join.score + self.price_of(newly_given_up);
         let (group, score) = (self.current_group(), tally.score);
         if score > rival {
             self.queue(group, score, Task::Join(id));

@@ -17,7 +17,8 @@ use crate::query::Query;
 pub struct Solution {
     /// The query's term.
     pub answer: Answer,
-    /// The score by which the search ordered it.
+    /// The score by which the search ordered it. A group that was solved apart adds only what its
+    /// solution costs beyond its cheapest, so the scores of successive solutions need not rise.
     pub score: f32,
     /// The sum of the [`Cost::length`] of all its choices.
     pub length: f32,
@@ -93,6 +94,12 @@ enum Progress {
     Completed(Reached),
 }
 
+/// Keeps a score so far from infinity that its sums and differences are numbers too.
+fn bounded(score: f32) -> f32 {
+    const MAX_SCORE: f32 = 1e30;
+    if score.is_nan() { MAX_SCORE } else { score.clamp(-MAX_SCORE, MAX_SCORE) }
+}
+
 impl Frontier {
     /// A search for the answers to `query`.
     pub fn new(query: &Query, limits: Limits) -> Self {
@@ -115,7 +122,7 @@ impl Frontier {
 
     /// Lets the search drop all constraints of an example, for `price` added to the score.
     pub fn giving_up_examples_at(self, price: f32) -> Self {
-        Self { example_price: Some(price), ..self }
+        Self { example_price: Some(bounded(price)), ..self }
     }
 
     /// The candidates expanded so far, in all groups.
@@ -138,11 +145,14 @@ impl Frontier {
     }
 
     /// Expands the best candidate, or reports it as an answer if nothing in it is left to expand.
+    /// If the scorer fails, the candidate is kept for a later step.
     pub fn step(
         &mut self,
         scorer: &mut dyn Scorer,
         observer: &mut dyn Observer,
     ) -> Result<Step, SearchError> {
+        // A stop drops the task at hand, so an empty agenda no longer proves anything.
+        self.space.status()?;
         if self.groups.is_empty() {
             let candidate = self.space.start();
             self.groups.push(Agenda::default());
@@ -158,10 +168,7 @@ impl Frontier {
                 Progress::Reached(reached) => self.examine(reached, scorer, observer)?,
                 Progress::Expanded => return Ok(Step::Expanded),
                 Progress::Completed(reached) => match self.levels.pop() {
-                    Some(level) => {
-                        self.groups[level.group].solutions.push(reached);
-                        self.advance(level.join)?
-                    }
+                    Some(level) => self.solve_group(level, reached)?,
                     None => return Ok(Step::Solved(Box::new(self.solution(reached)?))),
                 },
             };
@@ -263,15 +270,17 @@ impl Frontier {
         choice.score = reached.tally.score;
         let mut costs = vec![Cost { score: 1.0, length: 1.0 }; choice.site().clauses().len()];
         let open: Vec<usize> = choice.open_clauses().collect();
-        if !open.is_empty() {
-            scorer.score(&choice, &mut costs).map_err(SearchError::Scorer)?;
+        if !open.is_empty()
+            && let Err(error) = scorer.score(&choice, &mut costs)
+        {
+            self.queue_to_settle(self.current_group(), reached);
+            return Err(SearchError::Scorer(error));
         }
         observer.expanded(step, reached.origin, &choice, &costs);
         let (score, parent) = (reached.tally.score, self.add_node(reached));
         for clause in open {
             let Cost { score: added, length } = costs[clause];
-            // Unlike `clamp`, these also turn NaN into a number.
-            let score = f32::MIN.max(f32::MAX.min(score + added));
+            let score = bounded(score + added);
             self.queue_for(parent, score, Task::Child { parent, clause: clause as u32, length });
         }
         self.offer_to_give_up(parent, 0)?;
@@ -281,9 +290,14 @@ impl Frontier {
 
     /// Queues a candidate that is not propagated yet. If it fails then, fewer examples may not.
     fn offer(&mut self, reached: Reached, first_example: usize) -> Result<(), Stop> {
-        let (score, id) = (reached.tally.score, self.add_node(reached));
-        self.queue(self.current_group(), score, Task::Settle(id));
+        let id = self.queue_to_settle(self.current_group(), reached);
         self.offer_to_give_up(id, first_example)
+    }
+
+    fn queue_to_settle(&mut self, group: usize, reached: Reached) -> NodeId {
+        let (score, id) = (reached.tally.score, self.add_node(reached));
+        self.queue(group, score, Task::Settle(id));
+        id
     }
 
     fn offer_to_give_up(&mut self, parent: NodeId, first_example: usize) -> Result<(), Stop> {
