@@ -1,0 +1,15 @@
+//! Tests of the engine through its public API, in the syntax that users type.
+
+mod agreement;
+mod conformance;
+mod depth;
+mod frontier;
+mod frontier_agreement;
+mod generator;
+mod limits;
+mod loading;
+mod primitives;
+mod reader;
+mod reference;
+mod space;
+mod support;

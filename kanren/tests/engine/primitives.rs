@@ -1,0 +1,77 @@
+//! Goals that Rust answers, in both searches.
+
+use annai_kanren::{Frontier, Limits, Program, Query, Stop, Value};
+
+use crate::support::{frontier_stop, load, memory, printed, sorted_answers, value};
+
+fn query(text: &str) -> Query {
+    let mut program = Program::new();
+    program.define_primitive("add1o", 1, |inputs| Some((inputs[0].as_i64()? + 1).into()));
+    program
+        .define_primitive("lengtho", 1, |inputs| Some((inputs[0].as_list()?.len() as i64).into()));
+    program.define_primitive("twino", 0, |_| Some(value("(?7 ?7 ?3)")));
+    program.define_primitive("pado", 1, |inputs| {
+        Some(Value::string(&format!("{:1000}", inputs[0].as_i64()?)))
+    });
+    load(&mut program, "(defrel (bito x) (conde ((== x 0)) ((== x 1))))");
+    load(&mut program, text).pop().unwrap().query
+}
+
+#[track_caller]
+fn assert_answers(text: &str, expected: &[&str]) {
+    let query = query(text);
+    let mut interleaved = printed(query.answers(Limits::default()));
+    interleaved.sort();
+    assert_eq!(interleaved, expected);
+    let frontier = || Frontier::new(&query, Limits::default());
+    assert_eq!(sorted_answers(frontier().without_splitting()), expected);
+    assert_eq!(sorted_answers(frontier()), expected);
+}
+
+#[test]
+fn ground_inputs_are_answered_at_once() {
+    assert_answers("(run* (q) (add1o 1 q))", &["2"]);
+    assert_answers("(run* (q) (add1o 1 3))", &[]);
+    assert_answers("(run* (q) (add1o 'a q))", &[]);
+    assert_answers("(run* (q) (=/= q 2) (add1o 1 q))", &[]);
+}
+
+#[test]
+fn a_call_waits_until_its_inputs_are_ground() {
+    assert_answers("(run* (z) (fresh (x y) (add1o y z) (add1o x y) (bito x)))", &["2", "3"]);
+    assert_answers("(run* (x) (add1o x 2) (bito x))", &["1"]);
+    assert_answers("(run* (n) (fresh (x) (lengtho (list 'a x) n) (bito x)))", &["2", "2"]);
+}
+
+#[test]
+fn a_call_that_fails_late_cuts_an_endless_search_short() {
+    let endless = "(defrel (endlesso x) (conde ((endlesso x)) ((endlesso x))))";
+    assert_answers(&format!("{endless} (run* (x) (add1o x 0) (== x 5) (endlesso x))"), &[]);
+}
+
+#[test]
+fn a_call_that_never_runs_is_part_of_the_answer() {
+    assert_answers(
+        "(run* (x y z) (add1o x y) (numbero x) (bito z))",
+        &[
+            "((_.0 _.1 0) (num _.0) (waiting (add1o _.0 _.1)))",
+            "((_.0 _.1 1) (num _.0) (waiting (add1o _.0 _.1)))",
+        ],
+    );
+}
+
+#[test]
+fn unknowns_in_a_result_are_new_variables() {
+    assert_answers("(run* (x y) (twino x) (twino y))", &["((_.0 _.0 _.1) (_.2 _.2 _.3))"]);
+}
+
+#[test]
+fn the_atoms_that_primitives_make_count_as_memory() {
+    let query = query(
+        "(defrel (counto n)
+           (conde ((== n 20000)) ((fresh (m text) (=/= n 20000) (pado n text) (add1o n m) (counto m)))))
+         (run* (q) (counto 0))",
+    );
+    assert_eq!(query.answers(memory(4 << 20)).next(), Some(Err(Stop::MemoryLimit)));
+    assert_eq!(frontier_stop(&query, memory(4 << 20)), Stop::MemoryLimit);
+}
