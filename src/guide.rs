@@ -1,38 +1,129 @@
 //! The guides, by the names that `--guide` takes.
 
-use annai_interp::Strategy;
-use annai_kanren::{ConstantCosts, Scorer};
+use std::path::{Path, PathBuf};
 
-/// What orders a search. Without a scorer, that is miniKanren's interleaving.
-pub struct Guide {
-    scorer: Option<Box<dyn Scorer>>,
+use annai_guide::{FileError, GuideFile, Head, Kind, NeuralScorer};
+use annai_interp::{Language, Strategy};
+use annai_kanren::ConstantCosts;
+
+/// The guides that are built in, by language, kind and head. Of each language's, the best is first.
+const SHIPPED: [(&str, Kind, Head, &[u8]); 4] = [
+    ("mini", Kind::Lstm, Head::Clauses, include_bytes!("../guides/mini-lstm.safetensors")),
+    ("mini", Kind::Gnn, Head::Clauses, include_bytes!("../guides/mini-gnn.safetensors")),
+    (
+        "mini",
+        Kind::ProgramLstm,
+        Head::Clauses,
+        include_bytes!("../guides/mini-program-lstm.safetensors"),
+    ),
+    ("mini", Kind::Lstm, Head::Candidates, include_bytes!("../guides/mini-paper-lstm.safetensors")),
+];
+
+/// What orders a search. A clone can search on another thread.
+#[derive(Clone)]
+pub struct Guide(Order);
+
+#[derive(Clone)]
+enum Order {
+    Interleaving,
+    Constant(ConstantCosts),
+    Learned(Box<NeuralScorer>),
+}
+
+/// How a network is put to work.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum Method {
+    /// One pass prices all clauses of a choice, and independent groups are solved apart
+    #[default]
+    Annai,
+    /// As published: each child is scored by its constraints, and the best in the frontier is next
+    Paper,
+}
+
+impl Method {
+    /// The head that a network needs for this method.
+    pub fn head(self) -> Head {
+        match self {
+            Self::Annai => Head::Clauses,
+            Self::Paper => Head::Candidates,
+        }
+    }
 }
 
 /// A guide that cannot be had.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum GuideError {
-    /// No guide has this name.
-    #[error("there is no guide `{0}`; the guides are: naive, heuristic")]
+    /// The name is neither a guide's nor a file's.
+    #[error("there is no guide or file `{0}`; the guides are: {names}", names = Guide::NAMES.join(", "))]
     Unknown(String),
+    /// No such guide is built in for this language and method.
+    #[error("no `{0}` guide is built in for this language and method; `annai train` makes one")]
+    NotShipped(String),
+    /// The paper's method was asked of a guide that was not trained for it.
+    #[error("`{0}` was not trained with `--method paper`")]
+    OtherMethod(String),
+    /// A guide file cannot be used.
+    #[error("{}: {source}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        source: FileError,
+    },
 }
 
 impl Guide {
-    /// The guide with this name: `naive` or `heuristic`.
-    pub fn by_name(name: &str) -> Result<Self, GuideError> {
-        let scorer: Option<Box<dyn Scorer>> = match name {
-            "naive" => None,
-            "heuristic" => Some(Box::new(ConstantCosts::uniform())),
+    /// The names of the guides, in the order of the paper's table.
+    pub const NAMES: [&str; 5] = ["naive", "heuristic", "program-lstm", "gnn", "lstm"];
+
+    /// The name of the best guide that is built in for `language` and `method`.
+    pub fn default_name(language: &Language, method: Method) -> String {
+        shipped(language, method)
+            .next()
+            .map_or_else(|| "heuristic".into(), |(kind, _)| kind.to_string())
+    }
+
+    /// The guide with one of the [`Self::NAMES`], or else the one in the file at that path.
+    pub fn by_name(name: &str, language: &Language) -> Result<Self, GuideError> {
+        Self::for_method(name, language, Method::Annai)
+    }
+
+    /// As [`Self::by_name`]. A guide file always works by the method that it was trained with.
+    pub fn for_method(name: &str, language: &Language, method: Method) -> Result<Self, GuideError> {
+        let built_in = shipped(language, method).find(|(kind, _)| kind.to_string() == name);
+        let file = match (name, method, built_in) {
+            ("naive", Method::Annai, _) => return Ok(Self(Order::Interleaving)),
+            ("heuristic", Method::Annai, _) => {
+                return Ok(Self(Order::Constant(language.constant_costs())));
+            }
+            (_, _, Some((_, bytes))) => GuideFile::from_bytes(bytes),
+            _ if Self::NAMES.contains(&name) => return Err(GuideError::NotShipped(name.into())),
+            _ if Path::new(name).exists() => GuideFile::read(name),
             _ => return Err(GuideError::Unknown(name.into())),
         };
-        Ok(Self { scorer })
+        let scorer =
+            file.and_then(|file| NeuralScorer::from_file(&file, language.name(), language.evalo()));
+        let scorer = scorer.map_err(|source| GuideError::File { path: name.into(), source })?;
+        if method == Method::Paper && scorer.network().config().head != method.head() {
+            return Err(GuideError::OtherMethod(name.into()));
+        }
+        Ok(Self(Order::Learned(Box::new(scorer))))
     }
 
     /// The strategy that consults this guide.
     pub fn strategy(&mut self) -> Strategy<'_> {
-        match &mut self.scorer {
-            Some(scorer) => Strategy::Guided(scorer.as_mut()),
-            None => Strategy::Interleaving,
+        match &mut self.0 {
+            Order::Interleaving => Strategy::Interleaving,
+            Order::Constant(costs) => Strategy::Guided(costs),
+            Order::Learned(scorer) => Strategy::Guided(scorer.as_mut()),
         }
     }
+}
+
+fn shipped(language: &Language, method: Method) -> impl Iterator<Item = (Kind, &'static [u8])> {
+    let fitting = SHIPPED
+        .into_iter()
+        .filter(move |guide| guide.0 == language.name() && guide.2 == method.head());
+    fitting.map(|(_, kind, _, bytes)| (kind, bytes))
 }

@@ -6,7 +6,7 @@
 //! let file = Source::new("swap.rkt", include_str!("../examples/problems/swap.rkt"));
 //! let problem = Problem::read(&file, &[])?;
 //! let language = Language::by_name("mini")?;
-//! let mut guide = Guide::by_name("heuristic")?;
+//! let mut guide = Guide::by_name("lstm", &language)?;
 //! let outcome = synthesize(&problem, &language, guide.strategy(), Limits::default())?;
 //! let expected = "(define (swap pair) (cons (cdr pair) (car pair)))";
 //! assert_eq!(outcome.program.as_deref(), Some(expected));
@@ -24,4 +24,14 @@ pub use annai_kanren::{
     Answer, Cancel, Document, Limits, LoadError, Place, Program, Query, Relation, Run, Scorer,
     Source, Stop, Value,
 };
-pub use guide::{Guide, GuideError};
+pub use guide::{Guide, GuideError, Method};
+
+/// Generating problems, training guides and running suites.
+pub mod training {
+    pub use annai_guide::{Config, Device, GuideFile, Head, Kind};
+    pub use annai_training::{
+        Budget, Cell, Distribution, Ending, Family, Files, GenerateError, Generated, Generator,
+        Histograms, PaperDataError, PaperSuites, Plot, Point, Recipe, Record, Results, Runner,
+        Shape, Shard, ShardError, Solver, TrainError, Trainer,
+    };
+}

@@ -18,12 +18,21 @@ enum Command {
     Synth(cli::Synth),
     /// Run a miniKanren file, and print the answers of each query on a line
     Run(cli::Run),
+    /// Print a suite of problems, drawn by running a language's interpreter
+    Generate(cli::Generate),
+    /// Train a guide on generated problems
+    Train(Box<cli::Train>),
+    /// Measure guides on a suite of problems
+    Suite(cli::Suite),
 }
 
 fn main() {
     let ending = match Arguments::parse().command {
         Command::Synth(synth) => synth.execute(),
         Command::Run(run) => run.execute(),
+        Command::Generate(generate) => generate.execute(),
+        Command::Train(train) => train.execute(),
+        Command::Suite(suite) => suite.execute(),
     };
     cli::exit(ending)
 }

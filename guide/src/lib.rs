@@ -26,15 +26,19 @@
 //! ```
 
 mod device;
+mod encoding;
 mod file;
 mod network;
 mod ops;
+mod scorer;
 
 pub use candle_core::Tensor;
 
 pub use device::{Device, DeviceError};
+pub use encoding::{Encoder, Settings};
 pub use file::{Checkpoint, FileError, GuideFile, Origin};
 pub use network::{
     Config, EdgeKind, Gradients, Graph, Head, Kind, Metrics, Network, NetworkError, Optimizer,
     OptimizerConfig, Part, Sample, Tensors, Token, Vocabulary,
 };
+pub use scorer::NeuralScorer;

@@ -64,3 +64,33 @@
        (=/= result closure)
        (evalo item scope result)
        (eval-listo more-items scope more-results)))))
+
+;; The inputs of generated problems: lists of one to three arguments. A variable
+;; that is left open is filled with an atom.
+(defrel (inputo arguments)
+  (fresh (first second third)
+    (conde
+      ((== arguments (list first)))
+      ((== arguments (list first second)) (treeo second))
+      ((== arguments (list first second third)) (treeo second) (treeo third)))
+    (treeo first)))
+
+(defrel (treeo tree)
+  (conde
+    (succeed)
+    ((fresh (head tail)
+       (== tree (cons head tail))
+       (treeo head)
+       (treeo tail)))
+    ((listo tree))))
+
+(defrel (listo items)
+  (conde
+    ((== items '()))
+    ((fresh (atom more)
+       (== items (cons atom more))
+       (listo more)))
+    ((fresh (tree more)
+       (== items (cons tree more))
+       (treeo tree)
+       (listo more)))))

@@ -1,6 +1,6 @@
 //! The languages that programs are found in.
 
-use annai_kanren::{LoadError, Program, Query, Relation, Source, Value};
+use annai_kanren::{Atom, ConstantCosts, LoadError, Program, Query, Relation, Source, Value};
 
 use crate::error::ProblemError;
 use crate::mini::{self, Sketch};
@@ -50,6 +50,19 @@ impl Language {
     /// Its interpreter, `(evalo program input output)`.
     pub fn evalo(&self) -> &Relation {
         &self.evalo
+    }
+
+    /// The best costs that look at nothing but the clause, for the `heuristic` guide.
+    pub fn constant_costs(&self) -> ConstantCosts {
+        ConstantCosts::new(&self.evalo, mini::clause_cost)
+    }
+
+    /// The example that `(evalo program input output)` stands for, unless a user could not write it.
+    pub fn example(&self, input: &Value, output: &Value) -> Option<Example> {
+        let is_hidden = |atom: &Atom| matches!(atom, Atom::Unique(_) | Atom::Unknown(_));
+        let mut atoms = input.parts().chain(output.parts()).filter_map(Value::as_atom);
+        let arguments = input.as_list().filter(|_| !atoms.any(is_hidden))?;
+        Some(Example::new(arguments.into_iter().cloned().collect(), output.clone()))
     }
 
     /// The problem in the terms of `evalo`, or the first thing in it that the language lacks.

@@ -3,6 +3,7 @@
 use std::io::{self, Write};
 use std::process;
 
+use annai::training::{GenerateError, PaperDataError, TrainError};
 use annai::{GuideError, LanguageError, LoadError, ProblemError, Status, Stop, SynthesisError};
 
 use super::diagnostic::render;
@@ -28,6 +29,14 @@ pub enum Failure {
     Guide(#[from] GuideError),
     #[error(transparent)]
     Search(SynthesisError),
+    #[error(transparent)]
+    Generate(#[from] GenerateError),
+    #[error(transparent)]
+    Train(#[from] TrainError),
+    #[error(transparent)]
+    PaperData(#[from] PaperDataError),
+    #[error("{0}")]
+    Refused(String),
     #[error("cannot read {0}: {1}")]
     Input(String, io::Error),
     #[error("cannot write the output: {0}")]

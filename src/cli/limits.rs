@@ -35,13 +35,17 @@ pub struct Budget {
 impl LimitOptions {
     /// Starts the clock, and makes Ctrl-C stop the search instead of the process.
     pub fn start(&self) -> Budget {
-        let limits = Limits {
+        Budget { limits: self.limits(), start: Instant::now() }
+    }
+
+    /// The limits for each of several searches. From now on Ctrl-C stops them.
+    pub fn limits(&self) -> Limits {
+        Limits {
             time: self.timeout,
             steps: self.max_steps,
             memory: Some(self.max_memory),
             cancel: cancel_on_interrupt(),
-        };
-        Budget { limits, start: Instant::now() }
+        }
     }
 }
 
@@ -84,7 +88,7 @@ impl Budget {
 }
 
 /// A second Ctrl-C ends the process, which may be blocked on its output.
-fn cancel_on_interrupt() -> Cancel {
+pub fn cancel_on_interrupt() -> Cancel {
     let cancel = Cancel::default();
     let flag = cancel.clone();
     // Where no handler can be installed, Ctrl-C still ends the process.

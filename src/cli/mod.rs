@@ -2,11 +2,18 @@
 
 mod diagnostic;
 mod ending;
+mod generate;
 mod input;
 mod limits;
 mod run;
+mod search;
+mod suite;
 mod synth;
+mod train;
 
 pub use ending::exit;
+pub use generate::Generate;
 pub use run::Run;
+pub use suite::Suite;
 pub use synth::Synth;
+pub use train::Train;

@@ -1,1 +1,17 @@
 //! Problem generation, guide training and suites.
+//!
+//! A [`Generator`] draws problems by running a language's own interpreter. A [`Trainer`] teaches a
+//! guide from its searches of such problems, and a [`Runner`] measures guides on suites.
+
+mod generate;
+mod plot;
+mod random;
+mod suite;
+mod train;
+
+pub use generate::{Distribution, GenerateError, Generated, Generator, Histograms, Shape};
+pub use plot::Plot;
+pub use suite::{
+    Cell, Family, PaperDataError, PaperSuites, Record, Results, Runner, Shard, ShardError, Solver,
+};
+pub use train::{Budget, Ending, Files, Point, Recipe, TrainError, Trainer};

@@ -13,3 +13,9 @@ pub(crate) use sketch::Sketch;
 
 /// The relational interpreter.
 pub(crate) const SOURCE: &str = include_str!("../../languages/mini.scm");
+
+/// The cost of a clause of `SOURCE`, by its name.
+pub(crate) fn clause_cost(clause: &str) -> f32 {
+    let _ = clause;
+    1.0
+}

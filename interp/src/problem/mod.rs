@@ -46,8 +46,12 @@ impl Problem {
         rows: impl IntoIterator<Item = (Vec<Value>, Value)>,
     ) -> Result<Self, ProblemError> {
         let examples = rows.into_iter().map(|(arguments, result)| Example::new(arguments, result));
-        let draft = Draft { examples: examples.collect(), ..Draft::default() };
-        draft.finish(example::nowhere())
+        Self::from_examples(examples.collect())
+    }
+
+    /// The problem of finding the function that `examples` call.
+    pub fn from_examples(examples: Vec<Example>) -> Result<Self, ProblemError> {
+        Draft { examples, ..Draft::default() }.finish(example::nowhere())
     }
 
     /// The sketches, helpers and constants, in the order written.

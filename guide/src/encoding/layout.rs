@@ -1,0 +1,64 @@
+//! Lays windows out as what a network reads: a sequence, or a graph.
+
+use petgraph::graph::NodeIndex;
+use rustc_hash::FxHashMap;
+
+use super::terms::NodeId;
+use super::window::{Shown, Window};
+use crate::{EdgeKind, Graph, Part};
+
+/// The constraint's token, and then its terms in prefix order.
+pub(super) fn sequence(window: Window) -> Part {
+    let terms = window.shown.into_iter().map(|shown| shown.token);
+    Part::Sequence(std::iter::once(window.constraint).chain(terms).collect())
+}
+
+/// One graph of several constraints, in which a variable or subterm that recurs is one node.
+pub(super) fn graph(windows: impl IntoIterator<Item = Window>) -> Part {
+    let mut builder = GraphBuilder::default();
+    windows.into_iter().for_each(|window| builder.add(window));
+    Part::Graph(builder.graph)
+}
+
+/// A match keeps a node apart from equal terms elsewhere, so that its parent shows where it is.
+#[derive(Default)]
+struct GraphBuilder {
+    graph: Graph,
+    nodes: FxHashMap<(NodeId, u8), NodeIndex>,
+}
+
+impl GraphBuilder {
+    fn add(&mut self, window: Window) {
+        let constraint = self.graph.add_node(window.constraint);
+        let nodes: Vec<NodeIndex> = window.shown.iter().map(|shown| self.node(shown)).collect();
+        let mut roots = Vec::new();
+        for (shown, &node) in window.shown.iter().zip(&nodes) {
+            let Some((kind, parent)) = shown.edge else { continue };
+            self.link(parent.map_or(constraint, |parent| nodes[parent]), node, kind);
+            roots.extend(parent.is_none().then_some(node));
+        }
+        for (shown, &node) in window.shown.iter().zip(&nodes) {
+            for (argument, &root) in roots.iter().enumerate() {
+                if shown.unifies >> argument & 1 != 0 {
+                    self.link(root, node, EdgeKind::UnifiesWith);
+                }
+            }
+        }
+    }
+
+    fn node(&mut self, shown: &Shown) -> NodeIndex {
+        let key = (shown.node, shown.unifies);
+        let node =
+            *self.nodes.entry(key).or_insert_with(|| self.graph.add_node(shown.token.clone()));
+        if self.graph[node] != shown.token {
+            shown.token.features().iter().for_each(|&feature| self.graph[node].insert(feature));
+        }
+        node
+    }
+
+    fn link(&mut self, source: NodeIndex, target: NodeIndex, kind: EdgeKind) {
+        if !self.graph.edges_connecting(source, target).any(|edge| *edge.weight() == kind) {
+            self.graph.add_edge(source, target, kind);
+        }
+    }
+}

@@ -1,0 +1,175 @@
+//! From a candidate's constraints to the parts that a network reads. Nothing here knows a language.
+
+mod features;
+mod layout;
+mod survey;
+mod terms;
+mod window;
+
+use annai_kanren::{CandidateView, Choice, Constraint, Relation};
+use serde::{Deserialize, Serialize};
+
+use crate::{Config, Head, Kind, NetworkError, Part, Vocabulary};
+use features::Features;
+use survey::Counterparts;
+use terms::Terms;
+use window::{Framer, Window};
+
+/// How much of a candidate is shown. A guide file keeps these, since its weights depend on them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Settings {
+    /// The examples that are compared with each other, spread evenly over all.
+    compared_examples: usize,
+    /// How many of those the network reads.
+    shown_examples: usize,
+    /// The constraints shown for each example.
+    constraints: usize,
+    /// The top of an argument is shown down to this depth, and up to this many places.
+    depth: u32,
+    places: usize,
+    /// The matches of one argument in another that are shown, however deep they lie.
+    anchors: usize,
+    /// Whether the variables about to be bound are shown, however deep they lie.
+    shows_hole: bool,
+    /// Whether tokens say more than what kind of term they are.
+    annotated: bool,
+}
+
+impl Settings {
+    /// The settings that suit a network.
+    pub fn for_network(config: &Config) -> Self {
+        let windowed = Self {
+            compared_examples: 16,
+            shown_examples: 4,
+            constraints: 3,
+            depth: 3,
+            places: 15,
+            anchors: 2,
+            shows_hole: false,
+            annotated: true,
+        };
+        let whole = Self { depth: u32::MAX, places: 31, ..windowed };
+        match (config.head, config.kind) {
+            (Head::Candidates, _) => Self {
+                compared_examples: 5,
+                shown_examples: 5,
+                constraints: 6,
+                anchors: 0,
+                annotated: false,
+                ..whole
+            },
+            (Head::Clauses, Kind::ProgramLstm) => Self { shows_hole: true, ..whole },
+            (Head::Clauses, Kind::Lstm | Kind::Gnn) => windowed,
+        }
+    }
+}
+
+/// Turns the choices of one relation into parts for one kind of network.
+#[derive(Clone, Debug)]
+pub struct Encoder {
+    config: Config,
+    settings: Settings,
+    features: Features,
+}
+
+impl Encoder {
+    /// An encoder whose vocabulary is that of `relation`.
+    pub fn new(
+        relation: &Relation,
+        config: Config,
+        settings: Settings,
+    ) -> Result<Self, NetworkError> {
+        Ok(Self { config, settings, features: Features::new(relation)? })
+    }
+
+    /// The names of the features and the clauses.
+    pub fn vocabulary(&self) -> &Vocabulary {
+        &self.features.vocabulary
+    }
+
+    /// How much of a candidate is shown.
+    pub fn settings(&self) -> Settings {
+        self.settings
+    }
+
+    /// The index in the vocabulary of one of the choice's clauses.
+    pub fn clause_index(&self, choice: &Choice<'_>, clause: usize) -> usize {
+        self.features.clause_index(choice.site(), clause)
+    }
+
+    /// What the network sees of a choice among clauses.
+    pub fn choice(&self, choice: &Choice<'_>) -> Vec<Part> {
+        self.parts(choice.candidate(), choice.focus())
+    }
+
+    /// What the network sees of a candidate that it scores by itself. Empty if nothing is pending.
+    pub fn candidate(&self, candidate: &CandidateView<'_>) -> Vec<Part> {
+        self.parts(candidate, 0)
+    }
+
+    fn parts(&self, candidate: &CandidateView<'_>, focus: usize) -> Vec<Part> {
+        let constraints: Vec<Constraint<'_>> = match self.config.kind {
+            Kind::ProgramLstm => candidate.calls().collect(),
+            Kind::Lstm | Kind::Gnn => candidate.constraints().skip(focus).collect(),
+        };
+        let examples = self.windows(&constraints, candidate.constraints().nth(focus));
+        match (self.config.kind, self.config.head) {
+            (Kind::Gnn, Head::Clauses) => examples.into_iter().map(layout::graph).collect(),
+            (Kind::Gnn, Head::Candidates) => {
+                examples.into_iter().flatten().map(|window| layout::graph([window])).collect()
+            }
+            (Kind::Lstm | Kind::ProgramLstm, _) => {
+                examples.into_iter().flatten().map(layout::sequence).collect()
+            }
+        }
+    }
+
+    /// The windows of each example that is shown.
+    fn windows<'a>(
+        &self,
+        constraints: &[Constraint<'a>],
+        focus: Option<Constraint<'a>>,
+    ) -> Vec<Vec<Window>> {
+        let examples: Vec<_> =
+            constraints.chunk_by(|left, right| left.example() == right.example()).collect();
+        let compared = self.settings.compared_examples.max(1).min(examples.len());
+        let mut terms = Terms::default();
+        let in_focus_below = {
+            focus.into_iter().flat_map(Constraint::arguments).for_each(|term| _ = terms.add(term));
+            terms.len()
+        };
+        // Constraints are counterparts if they have the same position in their examples and site.
+        let mut columns: Vec<((usize, usize), Counterparts)> = Vec::new();
+        let mut surveyed = Vec::new();
+        for example in (0..compared).map(|index| examples[index * examples.len() / compared]) {
+            let shown = example.iter().take(self.settings.constraints.max(1)).enumerate();
+            let row = shown.map(|(position, &constraint)| {
+                let key = (position, constraint.site().index());
+                let column =
+                    columns.iter().position(|column| column.0 == key).unwrap_or_else(|| {
+                        columns.push((key, Counterparts::new()));
+                        columns.len() - 1
+                    });
+                (column, columns[column].1.add(&mut terms, constraint, self.settings.anchors > 0))
+            });
+            surveyed.push(row.collect::<Vec<_>>());
+        }
+        let is_in_focus =
+            |id| id < in_focus_below && terms.node(id as u32).kind == terms::Kind::Variable;
+        let in_focus: Vec<bool> = (0..terms.len()).map(is_in_focus).collect();
+        let framer = Framer {
+            settings: &self.settings,
+            features: &self.features,
+            terms: &terms,
+            in_focus: &in_focus,
+        };
+        let windows = surveyed.iter().take(self.settings.shown_examples.max(1)).map(|row| {
+            let row = row.iter().enumerate();
+            row.map(|(position, (column, constraint))| {
+                framer.window(constraint, &columns[*column].1, position == 0)
+            })
+            .collect()
+        });
+        windows.collect()
+    }
+}

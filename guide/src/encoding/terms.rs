@@ -1,0 +1,125 @@
+//! A compact copy of a candidate's terms, in which equal subterms are one node.
+
+use annai_kanren::{Identity, Shape, TermView};
+use rustc_hash::FxHashMap;
+
+/// The pairs of one argument that are copied. The rest is opaque, so a step's cost has a bound.
+const MAX_PAIRS: usize = 4096;
+/// The pairs that may be visited to test unification, in all, for one candidate.
+const MAX_COMPARISONS: usize = 1 << 20;
+
+pub(super) type NodeId = u32;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Kind {
+    Atom,
+    Variable,
+    Pair(NodeId, NodeId),
+    /// A pair past the limit, which equals only itself.
+    Opaque,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Node<'a> {
+    pub(super) kind: Kind,
+    pub(super) is_ground: bool,
+    pub(super) view: TermView<'a>,
+}
+
+/// Two terms are equal exactly when their nodes are, unless they have opaque parts.
+#[derive(Default)]
+pub(super) struct Terms<'a> {
+    nodes: Vec<Node<'a>>,
+    by_identity: FxHashMap<Identity, NodeId>,
+    by_halves: FxHashMap<(NodeId, NodeId), NodeId>,
+    comparisons: usize,
+    to_copy: Vec<(TermView<'a>, bool)>,
+    copied: Vec<NodeId>,
+    to_compare: Vec<(NodeId, NodeId)>,
+}
+
+impl<'a> Terms<'a> {
+    pub(super) fn node(&self, id: NodeId) -> Node<'a> {
+        self.nodes[id as usize]
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub(super) fn add(&mut self, term: TermView<'a>) -> NodeId {
+        let mut pairs = 0..MAX_PAIRS;
+        self.to_copy.push((term, false));
+        while let Some((view, has_halves)) = self.to_copy.pop() {
+            let id = if has_halves {
+                self.add_pair(view)
+            } else if let Some(&id) = self.by_identity.get(&view.identity()) {
+                id
+            } else {
+                match view.shape() {
+                    Shape::Pair(car, cdr) if pairs.next().is_some() => {
+                        self.to_copy.extend([(view, true), (cdr, false), (car, false)]);
+                        continue;
+                    }
+                    Shape::Pair(..) => self.add_node(view, Kind::Opaque, true),
+                    Shape::Atom => self.add_node(view, Kind::Atom, true),
+                    Shape::Variable => self.add_node(view, Kind::Variable, false),
+                }
+            };
+            self.copied.push(id);
+        }
+        self.copied.pop().unwrap_or_default()
+    }
+
+    /// Adds the pair whose halves were copied last.
+    fn add_pair(&mut self, view: TermView<'a>) -> NodeId {
+        let (cdr, car) =
+            (self.copied.pop().unwrap_or_default(), self.copied.pop().unwrap_or_default());
+        let unused = self.nodes.len() as NodeId;
+        let id = *self.by_halves.entry((car, cdr)).or_insert(unused);
+        if id == unused {
+            return self.add_node(
+                view,
+                Kind::Pair(car, cdr),
+                self.node(car).is_ground && self.node(cdr).is_ground,
+            );
+        }
+        self.by_identity.insert(view.identity(), id);
+        id
+    }
+
+    fn add_node(&mut self, view: TermView<'a>, kind: Kind, is_ground: bool) -> NodeId {
+        let id = self.nodes.len() as NodeId;
+        self.nodes.push(Node { kind, is_ground, view });
+        self.by_identity.insert(view.identity(), id);
+        id
+    }
+
+    /// Whether the terms agree wherever neither has a variable.
+    pub(super) fn may_unify(&mut self, mut left: NodeId, mut right: NodeId) -> bool {
+        self.to_compare.clear();
+        loop {
+            let (first, second) = (&self.nodes[left as usize], &self.nodes[right as usize]);
+            match (first.kind, second.kind) {
+                _ if left == right => {}
+                (Kind::Variable, _) | (_, Kind::Variable) => {}
+                (Kind::Pair(left_car, left_cdr), Kind::Pair(right_car, right_cdr))
+                    if !(first.is_ground && second.is_ground)
+                        && self.comparisons < MAX_COMPARISONS =>
+                {
+                    self.comparisons += 1;
+                    if self.nodes[left_car as usize].kind != Kind::Variable {
+                        self.to_compare.push((left_cdr, right_cdr));
+                        (left, right) = (left_car, right_car);
+                    } else {
+                        (left, right) = (left_cdr, right_cdr);
+                    }
+                    continue;
+                }
+                _ => return false,
+            }
+            let Some(next) = self.to_compare.pop() else { return true };
+            (left, right) = next;
+        }
+    }
+}

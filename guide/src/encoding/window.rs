@@ -1,0 +1,176 @@
+//! Chooses the few places of a constraint that a network sees, and describes each as a token.
+//!
+//! A window holds the top of each argument and the surroundings of its best matches. So it looks
+//! the same however long the lists are, which lets a guide trained on small problems solve large
+//! ones, and lets most steps reuse an embedding.
+
+use annai_kanren::Site;
+
+use super::Settings;
+use super::features::{ARGUMENTS, Family, Features, Flag};
+use super::survey::{Counterparts, Place, Surveyed};
+use super::terms::{Kind, NodeId, Terms};
+use crate::{EdgeKind, Token};
+
+/// A constraint's own token, and then the places that are shown, in prefix order.
+pub(super) struct Window {
+    pub(super) constraint: Token,
+    pub(super) shown: Vec<Shown>,
+}
+
+pub(super) struct Shown {
+    pub(super) token: Token,
+    pub(super) node: NodeId,
+    /// The edge that leads here, from an index into `shown` or else from the constraint.
+    pub(super) edge: Option<(EdgeKind, Option<usize>)>,
+    /// The arguments that unify with this term, a bit for each.
+    pub(super) unifies: u8,
+}
+
+/// All that is known about one candidate. `in_focus` says, by node, whether a variable belongs to
+/// the constraint that is unfolded next.
+pub(super) struct Framer<'a, 'b> {
+    pub(super) settings: &'b Settings,
+    pub(super) features: &'b Features,
+    pub(super) terms: &'b Terms<'a>,
+    pub(super) in_focus: &'b [bool],
+}
+
+impl Framer<'_, '_> {
+    pub(super) fn window(
+        &self,
+        constraint: &Surveyed<'_>,
+        counterparts: &Counterparts,
+        is_first: bool,
+    ) -> Window {
+        let mut within = vec![0_u8; self.terms.len()];
+        for (argument, places) in constraint.arguments.iter().enumerate() {
+            places.iter().for_each(|place| within[place.node as usize] |= 1 << argument);
+        }
+        let mut window = Window {
+            constraint: self.heading(constraint.site, counterparts, is_first),
+            shown: Vec::new(),
+        };
+        for (argument, places) in constraint.arguments.iter().enumerate() {
+            let describer =
+                Describer { framer: self, counterparts, within: &within, argument, places };
+            describer.show(&self.select(places, counterparts), &mut window.shown);
+        }
+        window
+    }
+
+    fn heading(&self, site: Site<'_>, counterparts: &Counterparts, is_first: bool) -> Token {
+        let flags = [(Flag::First, is_first), (Flag::Alone, counterparts.examples == 1)];
+        let flags = flags.into_iter().filter(|&(_, holds)| holds && self.settings.annotated);
+        flags.map(|(flag, _)| flag.index()).chain([self.features.of_site(site)]).collect()
+    }
+
+    /// The indices of the places to show, sorted.
+    fn select(&self, places: &[Place], counterparts: &Counterparts) -> Vec<usize> {
+        let top = places
+            .iter()
+            .take(self.settings.places)
+            .take_while(|place| place.depth <= self.settings.depth);
+        let mut chosen: Vec<usize> = (0..top.count()).collect();
+        let mut show_first = |is_anchor: &dyn Fn(&Place) -> bool| {
+            let anchors =
+                places.iter().filter(|place| is_anchor(place)).take(self.settings.anchors);
+            let pairs = anchors.map(|anchor| {
+                (anchor.parent as usize, places[anchor.parent as usize].halves as usize)
+            });
+            let before = chosen.len();
+            chosen.extend(pairs.flat_map(|(pair, car)| [pair, car, car + usize::from(car > 0)]));
+            chosen.len() > before
+        };
+        let matched = places.iter().fold(0, |matched, place| matched | place.unifies);
+        for bit in (0..ARGUMENTS).map(|other| 1 << other).filter(|bit| matched & bit != 0) {
+            let everywhere = |place: &Place| {
+                place.unifies & bit != 0
+                    && counterparts.agreement(place).is_some_and(|all| all.unifies & bit != 0)
+            };
+            if !show_first(&everywhere) {
+                show_first(&|place| place.unifies & bit != 0);
+            }
+        }
+        if self.settings.shows_hole {
+            show_first(&|place| self.in_focus[place.node as usize]);
+        }
+        chosen.sort_unstable();
+        chosen.dedup();
+        chosen
+    }
+}
+
+/// Describes the places of one argument. `within` gives, by node, the arguments that contain it.
+struct Describer<'a, 'b> {
+    framer: &'b Framer<'a, 'b>,
+    counterparts: &'b Counterparts,
+    within: &'b [u8],
+    argument: usize,
+    places: &'b [Place],
+}
+
+impl Describer<'_, '_> {
+    fn show(&self, chosen: &[usize], shown: &mut Vec<Shown>) {
+        let is_chosen = |index: usize| chosen.binary_search(&index).is_ok();
+        let tops = chosen
+            .iter()
+            .rev()
+            .filter(|&&index| index == 0 || !is_chosen(self.places[index].parent as usize));
+        let mut pending: Vec<(usize, Option<usize>)> = tops.map(|&index| (index, None)).collect();
+        while let Some((index, parent)) = pending.pop() {
+            let place = &self.places[index];
+            let car = place.halves as usize;
+            let halves = [car + 1, car].into_iter().filter(|&half| car > 0 && is_chosen(half));
+            let before = pending.len();
+            pending.extend(halves.map(|half| (half, Some(shown.len()))));
+            let side = self.side(index);
+            let edge = (index == 0 || parent.is_some()).then_some((side, parent));
+            let mut token = self.token(place, pending.len() > before);
+            if self.framer.settings.annotated {
+                self.annotate(&mut token, place, side, edge.is_none());
+            }
+            shown.push(Shown { token, node: place.node, edge, unifies: place.unifies });
+        }
+    }
+
+    fn side(&self, index: usize) -> EdgeKind {
+        match self.places[self.places[index].parent as usize].halves as usize {
+            _ if index == 0 => EdgeKind::Argument(self.argument as u8),
+            car if car == index => EdgeKind::Car,
+            _ => EdgeKind::Cdr,
+        }
+    }
+
+    fn token(&self, place: &Place, is_open: bool) -> Token {
+        let node = self.framer.terms.node(place.node);
+        match (node.kind, node.view.as_atom()) {
+            (_, Some(atom)) => Token::from_iter([self.framer.features.of_atom(&atom)]),
+            (Kind::Variable, _) => Token::from_iter([Flag::Variable.index()]),
+            _ if is_open => Token::from_iter([Flag::Pair.index()]),
+            _ => Token::from_iter([Flag::Pair.index(), Flag::Closed.index()]),
+        }
+    }
+
+    fn annotate(&self, token: &mut Token, place: &Place, side: EdgeKind, is_detached: bool) {
+        let agreement = self.counterparts.agreement(place);
+        let flags = [
+            (Flag::Ground, self.framer.terms.node(place.node).is_ground),
+            (Flag::Car, side == EdgeKind::Car),
+            (Flag::Cdr, side == EdgeKind::Cdr),
+            (Flag::Detached, is_detached),
+            (Flag::Invariant, agreement.is_some_and(|all| all.is_invariant)),
+            (Flag::InFocus, self.framer.in_focus[place.node as usize]),
+        ];
+        let elsewhere = self.within[place.node as usize] & !(1 << self.argument);
+        let features = (flags
+            .into_iter()
+            .filter(|&(_, holds)| holds)
+            .map(|(flag, _)| flag.index()))
+        .chain([Family::Depth.index(place.depth as usize), Family::Within.index(self.argument)])
+        .chain(Family::AlsoWithin.indices(elsewhere))
+        .chain(Family::Unifies.indices(place.unifies))
+        .chain(Family::UnifiesEverywhere.indices(agreement.map_or(0, |all| all.unifies)));
+        features.for_each(|feature| token.insert(feature));
+    }
+}

@@ -1,0 +1,95 @@
+//! `annai generate`: print a suite of problems drawn from a language.
+
+use std::io::{self, BufWriter, Write};
+use std::ops::RangeInclusive;
+
+use annai::training::{Distribution, Generator, Histograms};
+use clap::Args;
+
+use super::ending::Failure;
+use super::search::LanguageOption;
+
+#[derive(Args)]
+#[command(after_help = "Example:\n  annai generate --count 50 --size 20..40 > large.scm")]
+pub struct Generate {
+    #[command(flatten)]
+    language: LanguageOption,
+    /// How many problems to print
+    #[arg(long, value_name = "N", default_value_t = 100, value_parser = clap::value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+    /// The same seed gives the same problems
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    #[command(flatten)]
+    distribution: DistributionOptions,
+    /// Show on standard error how the problems are spread over sizes, shapes and forms
+    #[arg(long)]
+    histograms: bool,
+}
+
+/// The options that say what problems to draw.
+#[derive(Args)]
+#[command(next_help_heading = "Generated problems")]
+pub struct DistributionOptions {
+    /// The choices that make a program [default: 1..16]
+    #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
+    size: Option<RangeInclusive<usize>>,
+    /// How deeply lists nest in an input [default: 0..4]
+    #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
+    depth: Option<RangeInclusive<usize>>,
+    /// The longest list in an input [default: 0..10]
+    #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
+    length: Option<RangeInclusive<usize>>,
+    /// The examples that a search is given [default: 1..6]
+    #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
+    examples: Option<RangeInclusive<usize>>,
+    /// The distinct atoms in a problem [default: 2..100]
+    #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
+    atoms: Option<RangeInclusive<usize>>,
+    /// Take every clause as equally likely, instead of spreading problems evenly over the ranges
+    #[arg(long)]
+    naive: bool,
+}
+
+impl DistributionOptions {
+    pub fn resolve(&self) -> Distribution {
+        let default = Distribution::default();
+        Distribution {
+            size: self.size.clone().unwrap_or(default.size),
+            depth: self.depth.clone().unwrap_or(default.depth),
+            length: self.length.clone().unwrap_or(default.length),
+            examples: self.examples.clone().unwrap_or(default.examples),
+            atoms: self.atoms.clone().unwrap_or(default.atoms),
+            evened_out: !self.naive,
+        }
+    }
+}
+
+fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
+    let (low, high) = text.split_once("..").or(text.split_once('-')).unwrap_or((text, text));
+    match (low.parse(), high.trim_start_matches('=').parse()) {
+        (Ok(low), Ok(high)) => Ok(low..=high),
+        _ => Err("expected a number, or a range with both ends such as 5..20"),
+    }
+}
+
+impl Generate {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let language = self.language.load()?;
+        let suite = Generator::new(&language)?.suite(
+            &self.distribution.resolve(),
+            self.count as usize,
+            self.seed,
+        )?;
+        let mut out = BufWriter::new(io::stdout().lock());
+        for (generated, entry) in &suite {
+            writeln!(out, ";; Drawn from {}\n{entry}\n", generated.program)?;
+        }
+        out.flush()?;
+        if self.histograms {
+            let problems: Vec<_> = suite.into_iter().map(|(generated, _)| generated).collect();
+            write!(io::stderr(), "{}", Histograms::of(&problems))?;
+        }
+        Ok(())
+    }
+}

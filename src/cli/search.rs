@@ -1,0 +1,75 @@
+//! The options and the reply that `synth` and `suite` share.
+
+use std::io::{self, Write};
+
+use annai::{Guide, GuideError, Language, Method, Outcome};
+use clap::Args;
+use serde::Serialize;
+
+use super::limits::LimitOptions;
+
+#[derive(Args)]
+pub struct LanguageOption {
+    /// The language of the programs
+    #[arg(long = "lang", value_name = "LANGUAGE", default_value = "mini")]
+    name: String,
+}
+
+impl LanguageOption {
+    pub fn load(&self) -> Result<Language, annai::LanguageError> {
+        Language::by_name(&self.name)
+    }
+}
+
+#[derive(Args)]
+#[command(mut_arg("timeout", |timeout| timeout.default_value("10")))]
+pub struct SearchOptions {
+    #[command(flatten)]
+    pub language: LanguageOption,
+    /// What orders the search: naive, heuristic, program-lstm, gnn, lstm, or a guide file
+    /// [default: the best built in]
+    #[arg(long)]
+    pub guide: Option<String>,
+    /// How a learned guide is put to work
+    #[arg(long, value_enum, default_value_t)]
+    pub method: Method,
+    #[command(flatten)]
+    pub limits: LimitOptions,
+    /// Print a JSON object for each problem, with its status, program, steps and seconds
+    #[arg(long)]
+    pub json: bool,
+}
+
+impl SearchOptions {
+    pub fn guide_name(&self, language: &Language) -> String {
+        self.guide.clone().unwrap_or_else(|| Guide::default_name(language, self.method))
+    }
+
+    pub fn load_guide(&self, language: &Language) -> Result<Guide, GuideError> {
+        Guide::for_method(&self.guide_name(language), language, self.method)
+    }
+}
+
+/// An outcome as `--json` prints it.
+#[derive(Serialize)]
+pub struct Reply<'a> {
+    status: &'a str,
+    program: Option<&'a str>,
+    steps: u64,
+    seconds: f64,
+}
+
+impl<'a> From<&'a Outcome> for Reply<'a> {
+    fn from(Outcome { status, program, steps, seconds }: &'a Outcome) -> Self {
+        Self {
+            status: status.name(),
+            program: program.as_deref(),
+            steps: *steps,
+            seconds: *seconds,
+        }
+    }
+}
+
+pub fn print_json(line: &impl Serialize) -> io::Result<()> {
+    writeln!(io::stdout(), "{}", serde_json::to_string(line)?)
+}

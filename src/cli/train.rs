@@ -1,0 +1,194 @@
+//! `annai train`: train a guide on generated problems.
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use annai::training::{Budget, Config, Device, Ending, Files, Kind, Recipe, Trainer};
+use annai::{Language, Method, Stop};
+use clap::Args;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use super::ending::Failure;
+use super::generate::DistributionOptions;
+use super::limits::cancel_on_interrupt;
+use super::search::LanguageOption;
+
+const MAX_MINUTES: f64 = 1e6;
+const BAR_STEPS: u64 = 1000;
+
+#[derive(Args)]
+#[command(
+    after_help = "Example:\n  annai train --guide lstm --minutes 1 --out mine.safetensors\n  \
+                        annai synth --guide mine.safetensors -e '(a b) -> b' -e '(1 2 3) -> 2'"
+)]
+pub struct Train {
+    #[command(flatten)]
+    language: LanguageOption,
+    /// The network to train: gnn, lstm or program-lstm
+    #[arg(long, value_name = "KIND", default_value = "gnn", value_parser = kind)]
+    guide: Kind,
+    /// How the network is put to work
+    #[arg(long, value_enum, default_value_t)]
+    method: Method,
+    /// Train for this long; 0 writes untrained weights [default: 5]
+    #[arg(long, value_name = "M", value_parser = minutes, allow_hyphen_values = true)]
+    minutes: Option<Duration>,
+    /// Train for this many steps instead, which on the CPU is reproducible to the bit
+    #[arg(long, value_name = "N", conflicts_with = "minutes")]
+    steps: Option<u32>,
+    /// The seed of the first weights and of the problems
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Where the network is trained: cpu, cuda or metal
+    #[arg(long, default_value_t)]
+    device: Device,
+    /// The guide file to write [default: LANGUAGE-KIND.safetensors]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Carry on with the run that was writing that file, under the settings that it began with
+    #[arg(long)]
+    resume: bool,
+    /// Replace the file, and any unfinished run, if it exists
+    #[arg(long, conflicts_with = "resume")]
+    force: bool,
+    #[command(flatten)]
+    model: ModelOptions,
+    #[command(flatten)]
+    distribution: DistributionOptions,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Model")]
+struct ModelOptions {
+    /// The size of embeddings and hidden states [default: 48, or 32 for a GNN]
+    #[arg(long, value_name = "N")]
+    width: Option<usize>,
+    /// An LSTM's layers, or a GNN's sets of weights [default: 1, or one for each round]
+    #[arg(long, value_name = "N")]
+    layers: Option<usize>,
+    /// Let an LSTM also read backwards
+    #[arg(long)]
+    bidirectional: bool,
+    /// A GNN's rounds of message passing [default: 6]
+    #[arg(long, value_name = "N")]
+    rounds: Option<usize>,
+    /// The size of the hidden layer that scores the embeddings [default: 64]
+    #[arg(long, value_name = "N")]
+    head_width: Option<usize>,
+    /// The peak learning rate [default: 0.004]
+    #[arg(long, value_name = "RATE", allow_hyphen_values = true)]
+    learning_rate: Option<f64>,
+    /// The samples in a step [default: 128, or 16 for the paper's method; 8 times that on a GPU]
+    #[arg(long, value_name = "N")]
+    batch_size: Option<usize>,
+}
+
+impl Train {
+    pub fn execute(&self) -> Result<(), Failure> {
+        let language = self.language.load()?;
+        let default_path = || format!("{}-{}.safetensors", language.name(), self.guide).into();
+        let files = Files::beside(self.out.clone().unwrap_or_else(default_path));
+        let mut trainer = self.trainer(&language, &files)?;
+        let style =
+            ProgressStyle::with_template("{bar:24} {percent:>3}% {eta:>4} left  {wide_msg}");
+        let bar = ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is valid"));
+        let ending = trainer.run(&files, &cancel_on_interrupt(), |trainer| {
+            bar.set_position((trainer.spent() * BAR_STEPS as f64) as u64);
+            bar.set_message(status(trainer));
+        });
+        bar.finish_and_clear();
+        if ending? == Ending::Interrupted {
+            writeln!(
+                io::stderr(),
+                "saved {}; add --resume to carry on",
+                files.checkpoint.display()
+            )?;
+            return Err(Failure::Stopped(Stop::Interrupted));
+        }
+        Ok(writeln!(io::stderr(), "{}\nwrote {}", status(&trainer), files.guide.display())?)
+    }
+
+    fn trainer<'a>(&self, language: &'a Language, files: &Files) -> Result<Trainer<'a>, Failure> {
+        let refuse =
+            |path: &PathBuf, advice| Err(Failure::Refused(format!("{} {advice}", path.display())));
+        if files.guide.is_dir() {
+            refuse(&files.guide, "is a folder; --out names a file")
+        } else if self.resume && !files.checkpoint.exists() {
+            refuse(&files.checkpoint, "does not exist, so there is no unfinished run to resume")
+        } else if self.resume {
+            Ok(Trainer::resume_from(language, files, self.device)?)
+        } else if !self.force && files.checkpoint.exists() {
+            refuse(
+                &files.checkpoint,
+                "holds an unfinished run; --resume carries on, and --force starts again",
+            )
+        } else if !self.force && files.guide.exists() {
+            refuse(&files.guide, "exists; --force replaces it")
+        } else {
+            Ok(Trainer::new(language, self.recipe(), self.device)?)
+        }
+    }
+
+    fn recipe(&self) -> Recipe {
+        let (default, model) =
+            (Recipe::new(self.guide, self.method.head(), self.device), &self.model);
+        let untied = model.rounds.filter(|_| self.guide == Kind::Gnn).map(|rounds| rounds.min(16));
+        let steps = self.steps.map(|steps| Budget::Steps(steps.into()));
+        Recipe {
+            network: Config {
+                width: model.width.unwrap_or(default.network.width),
+                layers: model.layers.or(untied).unwrap_or(default.network.layers),
+                bidirectional: model.bidirectional,
+                rounds: model.rounds.unwrap_or(default.network.rounds),
+                head_width: model.head_width.unwrap_or(default.network.head_width),
+                ..default.network
+            },
+            problems: self.distribution.resolve(),
+            budget: steps.or(self.minutes.map(Budget::Time)).unwrap_or(default.budget),
+            seed: self.seed,
+            learning_rate: model.learning_rate.unwrap_or(default.learning_rate),
+            batch_size: model.batch_size.unwrap_or(default.batch_size),
+            command: command_line(),
+        }
+    }
+}
+
+/// The command as typed, without what says where to write. A guide file may be passed on, and its
+/// owner's paths should not go with it.
+fn command_line() -> String {
+    let mut words = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned());
+    let mut kept = vec!["annai".to_owned()];
+    while let Some(word) = words.next() {
+        if word == "--out" {
+            words.next();
+        } else if word != "--force" && !word.starts_with("--out=") {
+            kept.push(word);
+        }
+    }
+    kept.join(" ")
+}
+
+fn status(trainer: &Trainer<'_>) -> String {
+    let best = trainer.curve().iter().map(|point| point.validation_solved).fold(0.0, f64::max);
+    let scores = trainer
+        .curve()
+        .last()
+        .map(|point| format!(", loss {:.3}, validation {:.0}% solved", point.loss, 100.0 * best));
+    format!("step {}{}", trainer.steps(), scores.unwrap_or_default())
+}
+
+fn kind(text: &str) -> Result<Kind, &'static str> {
+    let kinds = [Kind::Gnn, Kind::Lstm, Kind::ProgramLstm];
+    kinds
+        .into_iter()
+        .find(|kind| kind.to_string() == text)
+        .ok_or("the guides that learn are gnn, lstm and program-lstm")
+}
+
+fn minutes(text: &str) -> Result<Duration, String> {
+    let minutes = text.parse::<f64>().ok().filter(|minutes| (0.0..=MAX_MINUTES).contains(minutes));
+    minutes
+        .and_then(|minutes| Duration::try_from_secs_f64(60.0 * minutes).ok())
+        .ok_or_else(|| format!("expected a number of minutes from 0 to {MAX_MINUTES}, such as 2.5"))
+}

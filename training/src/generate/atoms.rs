@@ -1,0 +1,108 @@
+//! Fills the variables that a walk leaves open.
+
+use annai_kanren::{Answer, Atom, Value};
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rustc_hash::FxHashMap;
+
+use crate::random::Random;
+
+/// The share of an alphabet that is taken from the relation's own source. A guide knows those
+/// atoms by name, and must learn that in a user's data they mean nothing.
+const NAMED_SHARE: f64 = 0.1;
+
+/// The atoms that one problem is made of. There is at least one.
+pub(super) struct Alphabet(Vec<Value>);
+
+impl Alphabet {
+    pub(super) fn draw(size: usize, named: &[Value], random: &mut Random) -> Self {
+        let mut atoms = Vec::new();
+        while atoms.len() < size.max(1) {
+            let atom = match named.choose(random) {
+                Some(atom) if random.random_bool(NAMED_SHARE) => atom.clone(),
+                _ => any_atom(size, random),
+            };
+            if !atoms.contains(&atom) {
+                atoms.push(atom);
+            }
+        }
+        Self(atoms)
+    }
+
+    /// A value for each unknown of `answer`, of the type that it asks for. An unknown without a
+    /// type becomes a pair of atoms with probability `pair_share`.
+    pub(super) fn fill(
+        &self,
+        answer: &Answer,
+        pair_share: f64,
+        random: &mut Random,
+    ) -> FxHashMap<u32, Value> {
+        let mut values = FxHashMap::default();
+        for unknown in unknowns_in(&answer.term) {
+            let variable = Value::from(Atom::Unknown(unknown));
+            let value = if answer.numbers.contains(&variable) {
+                number(self.0.len(), random)
+            } else if answer.symbols.contains(&variable) {
+                symbol(self.0.len(), random)
+            } else if answer.strings.contains(&variable) {
+                string(self.0.len(), random)
+            } else if random.random_bool(pair_share) {
+                Value::cons(self.pick(random), self.pick(random))
+            } else {
+                self.pick(random)
+            };
+            values.entry(unknown).or_insert(value);
+        }
+        values
+    }
+
+    fn pick(&self, random: &mut Random) -> Value {
+        self.0[random.random_range(0..self.0.len())].clone()
+    }
+}
+
+/// `term` with each unknown that has a value replaced by it.
+pub(super) fn substitute(term: &Value, values: &FxHashMap<u32, Value>) -> Value {
+    term.map_atoms(|atom| match atom {
+        Atom::Unknown(unknown) if values.contains_key(unknown) => values[unknown].clone(),
+        _ => atom.clone().into(),
+    })
+}
+
+pub(crate) fn unknowns_in(term: &Value) -> impl Iterator<Item = u32> {
+    term.parts().filter_map(|part| match part.as_atom()? {
+        Atom::Unknown(unknown) => Some(*unknown),
+        _ => None,
+    })
+}
+
+/// One of many more than `variety` atoms.
+fn any_atom(variety: usize, random: &mut Random) -> Value {
+    match random.random_range(0..20) {
+        0 => random.random_bool(0.5).into(),
+        1 => string(variety, random),
+        2..8 => number(variety, random),
+        _ => symbol(variety, random),
+    }
+}
+
+fn number(variety: usize, random: &mut Random) -> Value {
+    random.random_range(0..2 * variety.max(5) as i64).into()
+}
+
+fn symbol(variety: usize, random: &mut Random) -> Value {
+    Value::symbol(&word(variety, random))
+}
+
+fn string(variety: usize, random: &mut Random) -> Value {
+    Value::string(&word(variety, random))
+}
+
+/// A letter, with a number after it if the letters alone are too few.
+fn word(variety: usize, random: &mut Random) -> String {
+    let letter = random.random_range('a'..='z');
+    match random.random_range(0..=variety / 13) {
+        0 => letter.into(),
+        number => format!("{letter}{number}"),
+    }
+}

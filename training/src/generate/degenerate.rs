@@ -1,0 +1,83 @@
+//! Recognises programs that are longer than what they do, without knowing their language.
+
+use annai_kanren::{Relation, Value};
+
+use super::evaluate::{Row, fits};
+
+/// How many pairs down a part's own parts are tried in its place.
+const HOISTING_DEPTH: usize = 6;
+
+/// Every pair of a program, in prefix order, each with the way up to the root.
+struct Outline<'a> {
+    parts: Vec<Part<'a>>,
+}
+
+struct Part<'a> {
+    value: &'a Value,
+    depth: usize,
+    /// The index of the pair that holds it, and whether as its car.
+    parent: Option<(usize, bool)>,
+}
+
+/// Whether some part of `program` can be replaced without a change to any row: by one of its own
+/// parts, so that it does nothing, or by every one of `probes`, so that its value is never used.
+pub(super) fn is_degenerate(
+    evalo: &Relation,
+    program: &Value,
+    rows: &[Row],
+    probes: &[Value],
+) -> bool {
+    let outline = Outline::of(program);
+    // Only the root and the elements of lists can be expressions.
+    let elements = |from: usize| {
+        let parts = outline.parts.iter().enumerate().skip(from);
+        parts.filter(|(_, part)| part.parent.is_none_or(|(_, is_car)| is_car))
+    };
+    elements(0).any(|(index, part)| {
+        let works = |replacement: &Value| fits(evalo, &outline.replace(index, replacement), rows);
+        let end = outline.end_of(index);
+        let inside = elements(index + 1).take_while(|&(inner, _)| inner < end);
+        let mut near = inside.filter(|(_, inner)| inner.depth <= part.depth + HOISTING_DEPTH);
+        (probes.len() > 1 && probes.iter().all(works)) || near.any(|(_, inner)| works(inner.value))
+    })
+}
+
+impl<'a> Outline<'a> {
+    fn of(program: &'a Value) -> Self {
+        let (mut parts, mut pending) =
+            (Vec::new(), vec![Part { value: program, depth: 0, parent: None }]);
+        while let Some(part) = pending.pop() {
+            let Some((car, cdr)) = part.value.as_pair() else { continue };
+            let half = |value, is_car| Part {
+                value,
+                depth: part.depth + 1,
+                parent: Some((parts.len(), is_car)),
+            };
+            pending.extend([half(cdr, false), half(car, true)]);
+            parts.push(part);
+        }
+        Self { parts }
+    }
+
+    /// The index of the first part after those inside the part at `index`.
+    fn end_of(&self, index: usize) -> usize {
+        let inside =
+            self.parts[index + 1..].iter().take_while(|part| part.depth > self.parts[index].depth);
+        index + 1 + inside.count()
+    }
+
+    fn replace(&self, mut index: usize, replacement: &Value) -> Value {
+        let mut rebuilt = replacement.clone();
+        while let Some((parent, is_car)) = self.parts[index].parent
+            && let Some((car, cdr)) = self.parts[parent].value.as_pair()
+        {
+            rebuilt = if is_car {
+                Value::cons(rebuilt, cdr.clone())
+            } else {
+                Value::cons(car.clone(), rebuilt)
+            };
+            index = parent;
+        }
+        rebuilt
+    }
+}

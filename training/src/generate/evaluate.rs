@@ -1,0 +1,41 @@
+//! Runs known programs through the relation.
+
+use annai_kanren::{Atom, Limits, Query, Relation, Value};
+
+/// A random program may loop or grow for ever.
+const MAX_STEPS: u64 = 200;
+const MAX_MEMORY: usize = 32 << 20;
+
+/// An input, and the output that a program gives for it.
+pub(crate) type Row = (Value, Value);
+
+/// The query for the values of `program` that give every row's output.
+pub(crate) fn fitting(evalo: &Relation, program: &Value, rows: &[Row]) -> Query {
+    let calls =
+        rows.iter().map(|(input, output)| vec![program.clone(), input.clone(), output.clone()]);
+    evalo
+        .query(program.clone(), calls.collect())
+        .expect("evalo takes a program, an input and an output")
+}
+
+/// The query whose answers are the programs that fit `rows`.
+pub(crate) fn synthesis_query(evalo: &Relation, rows: &[Row]) -> Query {
+    fitting(evalo, &Atom::Unknown(0).into(), rows)
+}
+
+pub(crate) fn fits(evalo: &Relation, program: &Value, rows: &[Row]) -> bool {
+    // Most wrong programs fail on the first row, and are spared the copying of the others.
+    let (first, others) = rows.split_at(rows.len().min(1));
+    [first, others].iter().all(|rows| first_answer(&fitting(evalo, program, rows)).is_some())
+}
+
+pub(crate) fn output_of(evalo: &Relation, program: &Value, input: &Value) -> Option<Value> {
+    let output = Value::from(Atom::Unknown(0));
+    let call = vec![program.clone(), input.clone(), output.clone()];
+    first_answer(&evalo.query(output, vec![call]).ok()?)
+}
+
+fn first_answer(query: &Query) -> Option<Value> {
+    let limits = Limits { steps: Some(MAX_STEPS), memory: Some(MAX_MEMORY), ..Limits::default() };
+    Some(query.answers(limits).next()?.ok()?.term)
+}

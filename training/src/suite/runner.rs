@@ -1,0 +1,126 @@
+//! Solves the problems of a suite, several at a time, and judges the answers.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroUsize;
+use std::ops::ControlFlow;
+use std::str::FromStr;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::mpsc;
+use std::thread;
+
+use annai_interp::{Language, Outcome, Problem, SuiteEntry, SynthesisError};
+
+/// What became of one problem.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Record {
+    /// The problem's position in its whole suite.
+    pub index: usize,
+    /// The problem's name.
+    pub name: String,
+    /// What the search found and spent.
+    pub outcome: Outcome,
+    /// Whether it found a program that also passes the held-out checks.
+    pub correct: bool,
+}
+
+/// Every `count`th problem, from the one at `offset`, which is below `count`. Written `I/N`, with I
+/// from 1 to N.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shard {
+    offset: usize,
+    count: usize,
+}
+
+/// Text that does not name a shard.
+#[derive(Debug, thiserror::Error)]
+#[error("expected I/N with I from 1 to N, such as 2/8")]
+pub struct ShardError;
+
+impl Shard {
+    /// All problems.
+    pub const WHOLE: Self = Self { offset: 0, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = ShardError;
+
+    fn from_str(text: &str) -> Result<Self, ShardError> {
+        let (number, count) = text.split_once('/').ok_or(ShardError)?;
+        match (number.trim().parse::<usize>(), count.trim().parse()) {
+            (Ok(number), Ok(count)) if (1..=count).contains(&number) => {
+                Ok(Self { offset: number - 1, count })
+            }
+            _ => Err(ShardError),
+        }
+    }
+}
+
+/// A search, with its guide and limits.
+pub type Solver<'a> = dyn Fn(&Problem) -> Result<Outcome, SynthesisError> + Sync + 'a;
+
+/// How suites are run.
+#[derive(Clone, Copy)]
+pub struct Runner<'a> {
+    /// The language that judges the answers.
+    pub language: &'a Language,
+    /// The problems to take.
+    pub shard: Shard,
+    /// How many to solve at a time.
+    pub jobs: NonZeroUsize,
+}
+
+impl Runner<'_> {
+    /// Hands `report` each record in the suite's order, until it breaks, and returns its reason.
+    pub fn run<Reason>(
+        &self,
+        entries: &[SuiteEntry],
+        solve: &Solver<'_>,
+        mut report: impl FnMut(Record) -> ControlFlow<Reason>,
+    ) -> Result<Option<Reason>, SynthesisError> {
+        let chosen: Vec<_> =
+            entries.iter().enumerate().skip(self.shard.offset).step_by(self.shard.count).collect();
+        let next = AtomicUsize::new(0);
+        thread::scope(|scope| {
+            // Without a buffer, a worker cannot start more problems after the run is over.
+            let (sender, receiver) = mpsc::sync_channel(0);
+            for sender in vec![sender; self.jobs.get().min(chosen.len())] {
+                let (chosen, next) = (&chosen, &next);
+                scope.spawn(move || {
+                    let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
+                    let mut work = turns.map_while(|turn| Some((turn, chosen.get(turn)?)));
+                    work.try_for_each(|(turn, &(index, entry))| {
+                        sender.send((turn, self.judge(index, entry, solve))).ok()
+                    })
+                });
+            }
+            let (mut early, mut due) = (BTreeMap::new(), 0);
+            for (turn, record) in receiver {
+                early.insert(turn, record);
+                while let Some(record) = early.remove(&due) {
+                    due += 1;
+                    if let ControlFlow::Break(reason) = report(record?) {
+                        return Ok(Some(reason));
+                    }
+                }
+            }
+            Ok(None)
+        })
+    }
+
+    fn judge(
+        &self,
+        index: usize,
+        entry: &SuiteEntry,
+        solve: &Solver<'_>,
+    ) -> Result<Record, SynthesisError> {
+        let outcome = solve(&entry.problem)?;
+        let passes =
+            |program: &String| self.language.passes(&entry.problem, program, &entry.held_out);
+        Ok(Record {
+            index,
+            name: entry.name.clone(),
+            correct: outcome.program.as_ref().is_some_and(passes),
+            outcome,
+        })
+    }
+}

@@ -1,0 +1,212 @@
+//! A problem whose program is known, and the training samples that following that program gives.
+
+use std::sync::Arc;
+
+use annai_guide::{Head, NeuralScorer, Part, Sample};
+use annai_kanren::{Candidate, Frontier, Limits, Relation, SearchError, SearchSpace, Value};
+use serde::{Deserialize, Serialize};
+
+use super::TrainError;
+use crate::generate::{Generated, Row, fits, synthesis_query, unknowns_in};
+
+/// The steps that a guide gets on a training problem, and that a replay may take.
+const STEPS: u64 = 200;
+/// The paper's method compares the right candidate with at most this many wrong ones.
+const MAX_RIVALS: usize = 12;
+
+/// All that is needed to make the same samples again, whatever the network has become since.
+#[derive(Clone, Serialize, Deserialize)]
+#[serde(try_from = "Written", into = "Written")]
+pub(super) struct Lesson {
+    program: Value,
+    rows: Vec<Row>,
+    /// For the paper's method: at each step, the wrong candidate that the network liked best.
+    detours: Vec<usize>,
+}
+
+/// The program that a guide finds within `steps`, if that also fits the held-out examples.
+pub(super) fn attempt(
+    evalo: &Relation,
+    problem: &Generated,
+    scorer: &mut NeuralScorer,
+    steps: u64,
+) -> Result<Option<Value>, TrainError> {
+    let limits = Limits { steps: Some(steps), ..Limits::default() };
+    let mut frontier = Frontier::new(&synthesis_query(evalo, &problem.given), limits);
+    let found = match frontier.next_solution(scorer) {
+        Err(SearchError::Scorer(error)) => return Err(TrainError::Scorer(error)),
+        found => found.ok().flatten().map(|solution| solution.answer.term),
+    };
+    let is_right = |program: &Value| {
+        unknowns_in(program).next().is_none() && fits(evalo, program, &problem.held_out)
+    };
+    Ok(found.filter(is_right))
+}
+
+impl Lesson {
+    /// Searches with the current guide. Its own program is taught if that is right and no longer
+    /// than the generator's, so it learns to prefer one way, and a short one. Also says whether it
+    /// was right.
+    pub(super) fn new(
+        evalo: &Relation,
+        problem: Generated,
+        scorer: &mut NeuralScorer,
+    ) -> Result<(Self, bool), TrainError> {
+        let found = attempt(evalo, &problem, scorer, STEPS)?;
+        let was_right = found.is_some();
+        let shorter =
+            found.filter(|found| found.parts().count() <= problem.program.parts().count());
+        let program = shorter.unwrap_or(problem.program);
+        Ok((Self { program, rows: problem.given, detours: Vec::new() }, was_right))
+    }
+
+    /// One sample for each real choice on the way to the program.
+    pub(super) fn samples(
+        &mut self,
+        evalo: &Relation,
+        scorer: &mut NeuralScorer,
+    ) -> Result<Vec<Sample>, TrainError> {
+        let limits = Limits { steps: Some(STEPS), ..Limits::default() };
+        let space = SearchSpace::new(&synthesis_query(evalo, &self.rows), limits);
+        let mut replay = Replay { lesson: self, space, scorer, samples: Vec::new() };
+        let ending = match replay.scorer.network().config().head {
+            Head::Clauses => replay.follow_clauses(),
+            Head::Candidates => replay.follow_candidates(),
+        };
+        match ending {
+            // A replay that runs out of steps has still made good samples.
+            Ok(()) | Err(TrainError::Stopped(_)) => Ok(replay.samples),
+            Err(error) => Err(error),
+        }
+    }
+}
+
+struct Replay<'a> {
+    lesson: &'a mut Lesson,
+    space: SearchSpace,
+    scorer: &'a mut NeuralScorer,
+    samples: Vec<Sample>,
+}
+
+/// A candidate, with what the paper's method shows of it.
+type Shown = (Candidate, Vec<Arc<Part>>);
+
+impl Replay<'_> {
+    /// Takes the right clause at each choice, with groups solved apart as in a search.
+    fn follow_clauses(&mut self) -> Result<(), TrainError> {
+        let mut pending = Vec::from_iter(self.space.root()?);
+        while let Some(candidate) = pending.pop() {
+            let groups = self.space.split(&candidate)?;
+            if !groups.is_empty() {
+                pending.extend(groups);
+                continue;
+            }
+            let Some(choice) = self.space.choice(&candidate)? else { continue };
+            let encoder = self.scorer.encoder();
+            let (clauses, open): (Vec<usize>, Vec<usize>) = choice
+                .open_clauses()
+                .map(|clause| (clause, encoder.clause_index(&choice, clause)))
+                .unzip();
+            let parts = if open.len() > 1 { shared(encoder.choice(&choice)) } else { Vec::new() };
+            let (mut right, mut next) = (Vec::new(), None);
+            for (&clause, &index) in clauses.iter().zip(&open) {
+                if let Some(child) = self.space.child(&candidate, clause)?
+                    && self.space.admits(&child, &self.lesson.program)?
+                {
+                    right.push(index);
+                    next.get_or_insert(child);
+                }
+            }
+            if (1..open.len()).contains(&right.len()) {
+                self.samples.push(Sample::Clauses { parts, open, right });
+            }
+            pending.extend(next);
+        }
+        Ok(())
+    }
+
+    /// Expands two candidates a step, the right one and the best wrong one, as the paper does. So
+    /// the network also meets candidates that lie off the right path.
+    fn follow_candidates(&mut self) -> Result<(), TrainError> {
+        let (mut right, mut rivals) = (self.space.root()?, Vec::<Shown>::new());
+        for step in 0.. {
+            let Some(parent) = right.take() else { break };
+            let mut right_parts = Vec::new();
+            for (child, parts) in self.children(&parent)? {
+                if right.is_none() && self.space.admits(&child, &self.lesson.program)? {
+                    (right, right_parts) = (Some(child), parts);
+                } else if !parts.is_empty() {
+                    rivals.push((child, parts));
+                }
+            }
+            rivals.drain(..rivals.len().saturating_sub(MAX_RIVALS));
+            if right_parts.is_empty() || rivals.is_empty() {
+                continue;
+            }
+            let candidates =
+                [right_parts].into_iter().chain(rivals.iter().map(|rival| rival.1.clone()));
+            self.samples
+                .push(Sample::Candidates { candidates: candidates.collect(), right: vec![0] });
+            let (detour, _) = rivals.remove(self.detour(step, &rivals)?);
+            rivals.extend(self.children(&detour)?.into_iter().filter(|child| !child.1.is_empty()));
+        }
+        Ok(())
+    }
+
+    fn children(&mut self, parent: &Candidate) -> Result<Vec<Shown>, TrainError> {
+        let Some(choice) = self.space.choice(parent)? else { return Ok(Vec::new()) };
+        let shown = |clause| {
+            Some((clause, shared(self.scorer.encoder().candidate(&choice.child(clause)?))))
+        };
+        let open: Vec<_> = choice.open_clauses().filter_map(shown).collect();
+        let mut children = Vec::new();
+        for (clause, parts) in open {
+            children.extend(self.space.child(parent, clause)?.map(|child| (child, parts)));
+        }
+        Ok(children)
+    }
+
+    fn detour(&mut self, step: usize, rivals: &[Shown]) -> Result<usize, TrainError> {
+        if step >= self.lesson.detours.len() {
+            let mut best = (f32::MIN, 0);
+            for (index, (_, parts)) in rivals.iter().enumerate() {
+                let score = self.scorer.candidate_score(parts)?;
+                best = if score > best.0 { (score, index) } else { best };
+            }
+            self.lesson.detours.resize(step + 1, best.1);
+        }
+        Ok(self.lesson.detours[step].min(rivals.len() - 1))
+    }
+}
+
+fn shared(parts: Vec<Part>) -> Vec<Arc<Part>> {
+    parts.into_iter().map(Arc::new).collect()
+}
+
+/// A lesson as a checkpoint holds it, with its terms as text.
+#[derive(Serialize, Deserialize)]
+struct Written {
+    program: String,
+    rows: Vec<(String, String)>,
+    detours: Vec<usize>,
+}
+
+impl From<Lesson> for Written {
+    fn from(Lesson { program, rows, detours }: Lesson) -> Self {
+        let rows = rows.iter().map(|(input, output)| (input.to_string(), output.to_string()));
+        Self { program: program.to_string(), rows: rows.collect(), detours }
+    }
+}
+
+impl TryFrom<Written> for Lesson {
+    type Error = annai_kanren::ReadError;
+
+    fn try_from(Written { program, rows, detours }: Written) -> Result<Self, Self::Error> {
+        let rows = rows.iter().map(|(input, output)| Ok((input.parse()?, output.parse()?)));
+        Ok(Self {
+            program: program.parse()?,
+            rows: rows.collect::<Result<_, Self::Error>>()?,
+            detours,
+        })
+    }
+}

@@ -1,0 +1,291 @@
+//! Trains a guide on its own searches of generated problems.
+//!
+//! Each round draws problems, searches them with the current guide, replays the best known program
+//! of each into the buffer, and takes some steps of the optimiser on batches from there.
+
+mod buffer;
+mod lesson;
+mod recipe;
+mod run;
+mod validation;
+
+use std::time::{Duration, Instant};
+
+use annai_guide::{
+    Checkpoint, Device, FileError, Gradients, GuideFile, Network, NetworkError, NeuralScorer,
+    Optimizer, OptimizerConfig, Origin,
+};
+use annai_interp::Language;
+use annai_kanren::{ScoreError, Stop};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use buffer::Buffer;
+use lesson::Lesson;
+pub use recipe::{Budget, Recipe};
+pub use run::{Ending, Files};
+use validation::Validation;
+
+use crate::generate::{GenerateError, Generator};
+use crate::random::{Purpose, stream};
+
+const STEPS_PER_ROUND: u64 = 16;
+/// The buffer holds the lessons of this many rounds.
+const BUFFERED_ROUNDS: usize = 16;
+/// On the CPU a batch is cut into this many shards, however many cores there are, so that the
+/// order of summation never changes.
+const SHARDS: usize = 4;
+/// How many times a run is validated.
+const VALIDATIONS: f64 = 20.0;
+
+/// Why training cannot go on.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
+pub enum TrainError {
+    #[error(transparent)]
+    Generate(#[from] GenerateError),
+    #[error(transparent)]
+    Network(#[from] NetworkError),
+    #[error("the guide failed: {0}")]
+    Scorer(ScoreError),
+    #[error(transparent)]
+    Stopped(#[from] Stop),
+    #[error("{0}")]
+    Setting(&'static str),
+    #[error("the generated problems hold no choice to learn from")]
+    NothingToLearn,
+    #[error(transparent)]
+    Guide(#[from] FileError),
+    #[error("this is a finished guide, not a checkpoint")]
+    NotACheckpoint,
+    #[error("the checkpoint's state is invalid: {0}")]
+    State(#[from] serde_json::Error),
+    #[error("{}: {source}", path.display())]
+    File { path: std::path::PathBuf, source: Box<dyn std::error::Error + Send + Sync> },
+}
+
+/// One point of the learning curve. Shares are from 0 to 1.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Point {
+    /// Steps of the optimiser so far.
+    pub step: u64,
+    /// The mean loss since the point before.
+    pub loss: f64,
+    /// The share of new training problems that the guide has solved since the point before.
+    pub training_solved: f64,
+    /// The share of the larger validation problems that it solves now.
+    pub validation_solved: f64,
+}
+
+/// What a checkpoint holds besides tensors and lessons.
+#[derive(Clone, Default, Serialize, Deserialize)]
+struct Progress {
+    elapsed: Duration,
+    curve: Vec<Point>,
+    /// Sums since the last point of the curve, each with its count.
+    loss: (f64, u64),
+    solved: (u64, u64),
+}
+
+#[derive(Serialize, Deserialize)]
+struct Saved {
+    recipe: Recipe,
+    progress: Progress,
+    lessons: Vec<Lesson>,
+}
+
+/// A training run. `scorer` supplies the encoder, and `network` holds the latest weights.
+pub struct Trainer<'a> {
+    language: &'a Language,
+    recipe: Recipe,
+    device: Device,
+    generator: Generator<'a>,
+    validation: Validation,
+    scorer: NeuralScorer,
+    network: Network,
+    optimizer: Optimizer,
+    buffer: Buffer,
+    progress: Progress,
+    clock: Instant,
+}
+
+impl<'a> Trainer<'a> {
+    /// A run that has not begun.
+    pub fn new(language: &'a Language, recipe: Recipe, device: Device) -> Result<Self, TrainError> {
+        let scorer = NeuralScorer::untrained(language.evalo(), recipe.network, recipe.seed)?;
+        Self::with_scorer(language, recipe, device, scorer)
+    }
+
+    /// The run that [`Self::checkpoint`] saved.
+    pub fn resume(
+        language: &'a Language,
+        file: &GuideFile,
+        device: Device,
+    ) -> Result<Self, TrainError> {
+        let scorer = NeuralScorer::from_file(file, language.name(), language.evalo())?;
+        let checkpoint = file.checkpoint.as_ref().ok_or(TrainError::NotACheckpoint)?;
+        let Saved { recipe, progress, lessons } = serde_json::from_str(&checkpoint.state)?;
+        let mut trainer = Self::with_scorer(language, recipe, device, scorer)?;
+        trainer.optimizer = Optimizer::from_tensors(
+            &trainer.network,
+            OptimizerConfig::default(),
+            &checkpoint.tensors,
+        )?;
+        trainer.buffer.extend(lessons, usize::MAX, language.evalo(), &trainer.scorer)?;
+        trainer.progress = progress;
+        Ok(trainer)
+    }
+
+    fn with_scorer(
+        language: &'a Language,
+        recipe: Recipe,
+        device: Device,
+        scorer: NeuralScorer,
+    ) -> Result<Self, TrainError> {
+        let clock = Instant::now();
+        recipe.check()?;
+        let network = scorer.network().to_device(device)?;
+        let optimizer = Optimizer::new(&network, OptimizerConfig::default())?;
+        let generator = Generator::new(language)?;
+        let validation = Validation::new(&generator)?;
+        let (buffer, progress) = Default::default();
+        Ok(Self {
+            language,
+            recipe,
+            device,
+            generator,
+            validation,
+            scorer,
+            network,
+            optimizer,
+            buffer,
+            progress,
+            clock,
+        })
+    }
+
+    /// The settings of the run.
+    pub fn recipe(&self) -> &Recipe {
+        &self.recipe
+    }
+
+    /// The steps of the optimiser so far.
+    pub fn steps(&self) -> u64 {
+        self.optimizer.steps().into()
+    }
+
+    /// The share of the budget that is spent. The run is over at 1.
+    pub fn spent(&self) -> f64 {
+        self.recipe.budget.spent(self.steps(), self.progress.elapsed)
+    }
+
+    /// The learning curve so far.
+    pub fn curve(&self) -> &[Point] {
+        &self.progress.curve
+    }
+
+    /// Takes one step of the optimiser. Returns whether the guide was then validated and found at
+    /// least as good as ever before, so that it is the one to keep.
+    pub fn step(&mut self) -> Result<bool, TrainError> {
+        if self.steps().is_multiple_of(STEPS_PER_ROUND) {
+            self.study()?;
+        }
+        let gradients = self.gradients()?;
+        let rate = self.recipe.rate_at(self.steps(), self.spent());
+        self.optimizer.step(&mut self.network, &gradients, rate)?;
+        let (sum, count) = self.progress.loss;
+        self.progress.loss = (sum + f64::from(gradients.metrics().loss()), count + 1);
+        let before = self.spent_at(self.steps() - 1);
+        self.progress.elapsed += std::mem::replace(&mut self.clock, Instant::now()).elapsed();
+        if (self.spent() * VALIDATIONS).floor() > (before * VALIDATIONS).floor() {
+            self.validate()
+        } else {
+            Ok(false)
+        }
+    }
+
+    fn spent_at(&self, step: u64) -> f64 {
+        self.recipe.budget.spent(step, self.progress.elapsed)
+    }
+
+    /// The guide as it is now.
+    pub fn guide(&self) -> Result<GuideFile, TrainError> {
+        let origin = Origin {
+            language: self.language.name().into(),
+            command: self.recipe.command.clone(),
+            seed: self.recipe.seed,
+            ..Origin::default()
+        };
+        Ok(self.current_scorer()?.to_file(origin)?)
+    }
+
+    /// The guide, with all that [`Self::resume`] needs.
+    pub fn checkpoint(&self) -> Result<GuideFile, TrainError> {
+        let saved = Saved {
+            recipe: self.recipe.clone(),
+            progress: self.progress.clone(),
+            lessons: self.buffer.lessons(),
+        };
+        let checkpoint = Checkpoint {
+            state: serde_json::to_string(&saved)?,
+            tensors: self.optimizer.to_tensors()?,
+        };
+        Ok(GuideFile { checkpoint: Some(checkpoint), ..self.guide()? })
+    }
+
+    fn current_scorer(&self) -> Result<NeuralScorer, NetworkError> {
+        self.scorer.with_network(&self.network)
+    }
+
+    /// Searches a round of new problems, one for each sample of a batch, and buffers their lessons.
+    fn study(&mut self) -> Result<(), TrainError> {
+        let (evalo, scorer, count) =
+            (self.language.evalo(), self.current_scorer()?, self.recipe.batch_size);
+        let first = self.steps() / STEPS_PER_ROUND * count as u64;
+        let problems = (first..first + count as u64).into_par_iter().filter_map(|index| {
+            self.generator.draw(
+                &self.recipe.problems,
+                &mut stream(Purpose::Training, self.recipe.seed, index),
+            )
+        });
+        let lessons = problems
+            .map_with(scorer.clone(), |scorer, problem| Lesson::new(evalo, problem, scorer));
+        let (lessons, solved): (Vec<Lesson>, Vec<bool>) = lessons.collect::<Result<_, _>>()?;
+        self.progress.solved.0 += solved.iter().filter(|&&solved| solved).count() as u64;
+        self.progress.solved.1 += solved.len() as u64;
+        self.buffer.extend(lessons, BUFFERED_ROUNDS * count, evalo, &scorer)
+    }
+
+    fn gradients(&self) -> Result<Gradients, TrainError> {
+        let random = &mut stream(Purpose::Batches, self.recipe.seed, self.steps());
+        let batch = self.buffer.batch(self.recipe.batch_size, random)?;
+        let shards = if self.device == Device::Cpu { SHARDS } else { 1 };
+        let shards = batch
+            .par_chunks(batch.len().div_ceil(shards))
+            .map(|shard| self.network.gradients(shard.iter().copied()));
+        let mut shards = shards.collect::<Result<Vec<_>, _>>()?.into_iter();
+        let first = shards.next().ok_or(TrainError::NothingToLearn)?;
+        Ok(shards.try_fold(first, Gradients::merge)?)
+    }
+
+    fn validate(&mut self) -> Result<bool, TrainError> {
+        let validation_solved =
+            self.validation.solved_by(self.language.evalo(), &self.current_scorer()?)?;
+        let is_best = self.curve().iter().all(|point| point.validation_solved <= validation_solved);
+        let ((loss, steps), (solved, studied)) =
+            (std::mem::take(&mut self.progress.loss), std::mem::take(&mut self.progress.solved));
+        let training_solved = match self.curve().last() {
+            Some(previous) if studied == 0 => previous.training_solved,
+            _ => solved as f64 / studied.max(1) as f64,
+        };
+        let point = Point {
+            step: self.steps(),
+            loss: loss / steps as f64,
+            training_solved,
+            validation_solved,
+        };
+        self.progress.curve.push(point);
+        Ok(is_best)
+    }
+}

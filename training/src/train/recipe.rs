@@ -1,0 +1,83 @@
+//! The settings of a training run.
+
+use std::time::Duration;
+
+use annai_guide::{Config, Device, Head, Kind};
+use serde::{Deserialize, Serialize};
+
+use super::TrainError;
+use crate::generate::Distribution;
+
+const MAX_BATCH_SIZE: usize = 16384;
+
+/// When training ends. The learning rate falls to zero by then.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Budget {
+    /// After this many steps of the optimiser. On the CPU such a run is reproducible to the bit.
+    Steps(u64),
+    /// After this much wall-clock time.
+    Time(Duration),
+}
+
+impl Budget {
+    /// The share of the budget that is spent, from 0 to 1.
+    pub(super) fn spent(self, steps: u64, elapsed: Duration) -> f64 {
+        let (used, whole) = match self {
+            Self::Steps(whole) => (steps as f64, whole as f64),
+            Self::Time(whole) => (elapsed.as_secs_f64(), whole.as_secs_f64()),
+        };
+        if used < whole { used / whole } else { 1.0 }
+    }
+}
+
+/// All that decides what a run trains. A checkpoint holds it, so a resumed run cannot drift.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Recipe {
+    /// The kind and sizes of the network.
+    pub network: Config,
+    /// The problems that it trains on.
+    pub problems: Distribution,
+    /// When to stop.
+    pub budget: Budget,
+    /// The seed of the first weights, the problems and the batches.
+    pub seed: u64,
+    /// The peak learning rate.
+    pub learning_rate: f64,
+    /// The samples in one step of the optimiser.
+    pub batch_size: usize,
+    /// The command that the guide file records.
+    pub command: String,
+}
+
+impl Recipe {
+    /// The defaults for a network of this kind and head, trained on `device` for five minutes.
+    pub fn new(kind: Kind, head: Head, device: Device) -> Self {
+        // One of the paper's samples holds a dozen candidates. A GPU's cost barely grows with size.
+        let samples = if head == Head::Candidates { 16 } else { 128 };
+        Self {
+            network: Config { head, ..Config::new(kind) },
+            problems: Distribution::default(),
+            budget: Budget::Time(Duration::from_secs(300)),
+            seed: 1,
+            learning_rate: 0.004,
+            batch_size: if device == Device::Cpu { samples } else { 8 * samples },
+            command: String::new(),
+        }
+    }
+
+    pub(super) fn check(&self) -> Result<(), TrainError> {
+        if !(1..=MAX_BATCH_SIZE).contains(&self.batch_size) {
+            return Err(TrainError::Setting("the batch size must be from 1 to 16384"));
+        }
+        if !(self.learning_rate > 0.0 && self.learning_rate <= 1.0) {
+            return Err(TrainError::Setting("the learning rate must be above 0 and at most 1"));
+        }
+        Ok(self.problems.check()?)
+    }
+
+    /// A short warm-up, and then a cosine down to zero.
+    pub(super) fn rate_at(&self, step: u64, spent: f64) -> f64 {
+        let warm_up = ((step + 1) as f64 / 30.0).min(1.0);
+        self.learning_rate * warm_up * (1.0 + (std::f64::consts::PI * spent).cos()) / 2.0
+    }
+}

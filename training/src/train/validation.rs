@@ -1,0 +1,44 @@
+//! Judges a guide on generated problems that are larger than any that it trains on.
+
+use annai_guide::NeuralScorer;
+use annai_kanren::Relation;
+use rayon::prelude::*;
+
+use super::TrainError;
+use super::lesson::attempt;
+use crate::generate::{Distribution, Generated, Generator};
+use crate::random::{Purpose, stream};
+
+const PROBLEMS: usize = 60;
+/// A search may take this many steps for each choice in the generator's program.
+const STEPS_PER_CHOICE: u64 = 3;
+
+/// The same problems in every run, whatever its seed, so that runs can be compared.
+pub(super) struct Validation(Vec<Generated>);
+
+impl Validation {
+    pub(super) fn new(generator: &Generator<'_>) -> Result<Self, TrainError> {
+        let larger = Distribution {
+            size: 17..=40,
+            length: 4..=16,
+            examples: 4..=6,
+            ..Distribution::default()
+        };
+        Ok(Self(
+            generator.distinct(&larger, PROBLEMS, |index| stream(Purpose::Validation, 0, index))?,
+        ))
+    }
+
+    /// The share of the problems that are solved, with a program that fits the held-out examples.
+    pub(super) fn solved_by(
+        &self,
+        evalo: &Relation,
+        scorer: &NeuralScorer,
+    ) -> Result<f64, TrainError> {
+        let attempts = self.0.par_iter().map_with(scorer.clone(), |scorer, problem| {
+            let steps = STEPS_PER_CHOICE * problem.clauses.len() as u64;
+            Ok(usize::from(attempt(evalo, problem, scorer, steps)?.is_some()))
+        });
+        Ok(attempts.sum::<Result<usize, TrainError>>()? as f64 / self.0.len() as f64)
+    }
+}
