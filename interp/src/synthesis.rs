@@ -8,6 +8,9 @@ use crate::error::ProblemError;
 use crate::language::{Encoding, Language};
 use crate::problem::Problem;
 
+/// Far more than any one choice costs, so a repeat is tried only when little else is left.
+const REPEAT_PENALTY: f32 = 100.0;
+
 /// The order in which programs are tried.
 pub enum Strategy<'a> {
     /// miniKanren's own interleaving search.
@@ -105,6 +108,9 @@ pub fn synthesize_then<T>(
         }
         Strategy::Guided(scorer) => {
             let mut frontier = Frontier::new(&query, limits);
+            if scorer.wants_groups_apart() {
+                frontier = frontier.postponing_repeats_by(REPEAT_PENALTY);
+            }
             let next_answer = || Ok(frontier.next_solution(scorer)?.map(|found| found.answer));
             let found = first_program(&encoding, next_answer);
             conclude(found, frontier.steps())

@@ -31,13 +31,13 @@ pub struct Generate {
 #[derive(Args)]
 #[command(next_help_heading = "Generated problems")]
 pub struct DistributionOptions {
-    /// The choices that make a program [default: 1..16]
+    /// The choices that make a program [default: 1..20]
     #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
     size: Option<RangeInclusive<usize>>,
-    /// How deeply lists nest in an input [default: 0..4]
+    /// How deeply lists nest in an input [default: 0..8]
     #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
     depth: Option<RangeInclusive<usize>>,
-    /// The longest list in an input [default: 0..10]
+    /// The longest list in an input [default: 0..14]
     #[arg(long, value_name = "LOW..HIGH", value_parser = range)]
     length: Option<RangeInclusive<usize>>,
     /// The examples that a search is given [default: 1..6]

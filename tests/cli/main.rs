@@ -1,11 +1,14 @@
 //! End-to-end tests, which drive the real binary.
 
 mod bad_input;
+mod guides;
 mod racket;
 mod run;
 #[cfg(unix)]
 mod signals;
+mod suite;
 mod synth;
+mod train;
 
 use std::io::Write;
 use std::process::{Child, Command, Output, Stdio};
@@ -52,6 +55,21 @@ fn start(arguments: &[&str], input: &str) -> Child {
         .unwrap();
     child.stdin.take().unwrap().write_all(input.as_bytes()).unwrap();
     child
+}
+
+/// Sends a signal, such as `INT`, and waits for the end.
+#[cfg(unix)]
+fn signal(child: Child, name: &str) -> Finished {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    child.wait_with_output().unwrap().into()
+}
+
+/// A folder that lasts as long as its guard, and the path of `name` in it.
+fn folder(name: &str) -> (tempfile::TempDir, String) {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join(name).to_str().unwrap().to_owned();
+    (folder, path)
 }
 
 fn annai(arguments: &[&str], input: &str) -> Finished {

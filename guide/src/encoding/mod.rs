@@ -133,7 +133,7 @@ impl Encoder {
         let examples: Vec<_> =
             constraints.chunk_by(|left, right| left.example() == right.example()).collect();
         let compared = self.settings.compared_examples.max(1).min(examples.len());
-        let mut terms = Terms::default();
+        let mut terms = Terms::new();
         let in_focus_below = {
             focus.into_iter().flat_map(Constraint::arguments).for_each(|term| _ = terms.add(term));
             terms.len()

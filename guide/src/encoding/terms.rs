@@ -1,12 +1,15 @@
 //! A compact copy of a candidate's terms, in which equal subterms are one node.
 
 use annai_kanren::{Identity, Shape, TermView};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The pairs of one argument that are copied. The rest is opaque, so a step's cost has a bound.
 const MAX_PAIRS: usize = 4096;
 /// The pairs that may be visited to test unification, in all, for one candidate.
 const MAX_COMPARISONS: usize = 1 << 20;
+
+/// Room for this many nodes is cheap to make, and spares most steps from growing their tables.
+const USUAL_NODES: usize = 1500;
 
 pub(super) type NodeId = u32;
 
@@ -27,7 +30,6 @@ pub(super) struct Node<'a> {
 }
 
 /// Two terms are equal exactly when their nodes are, unless they have opaque parts.
-#[derive(Default)]
 pub(super) struct Terms<'a> {
     nodes: Vec<Node<'a>>,
     by_identity: FxHashMap<Identity, NodeId>,
@@ -39,6 +41,18 @@ pub(super) struct Terms<'a> {
 }
 
 impl<'a> Terms<'a> {
+    pub(super) fn new() -> Self {
+        Self {
+            nodes: Vec::with_capacity(USUAL_NODES),
+            by_identity: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
+            by_halves: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
+            comparisons: 0,
+            to_copy: Vec::new(),
+            copied: Vec::new(),
+            to_compare: Vec::new(),
+        }
+    }
+
     pub(super) fn node(&self, id: NodeId) -> Node<'a> {
         self.nodes[id as usize]
     }

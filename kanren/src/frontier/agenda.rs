@@ -4,6 +4,7 @@ use std::cmp::Ordering;
 use std::collections::BinaryHeap;
 
 use imbl::OrdSet;
+use rustc_hash::FxHashSet;
 
 use super::Candidate;
 
@@ -16,6 +17,8 @@ pub(super) struct Tally {
     pub(super) score: f32,
     pub(super) length: f32,
     pub(super) given_up: OrdSet<usize>,
+    /// Whether this very candidate has been put off once as a repeat.
+    pub(super) is_postponed: bool,
 }
 
 /// A candidate that has been reached, with the expansion and the clause that it came from.
@@ -63,6 +66,8 @@ struct Entry {
 pub(super) struct Agenda {
     entries: BinaryHeap<Entry>,
     pushed: u64,
+    /// The fingerprints of the candidates expanded here, if repeats are postponed.
+    pub(super) seen: FxHashSet<u64>,
     /// In the order found.
     pub(super) solutions: Vec<Reached>,
 }

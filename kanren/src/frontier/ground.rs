@@ -8,6 +8,12 @@ use crate::store::{Heap, Tag, Term};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct GroundId(Term);
 
+impl GroundId {
+    pub(super) fn to_bits(self) -> u32 {
+        self.0.payload() << 2 | self.0.tag() as u32
+    }
+}
+
 /// An atom is its own id. `by_address` spares a second traversal, until objects move.
 #[derive(Default)]
 pub(super) struct GroundIds {

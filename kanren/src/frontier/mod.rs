@@ -3,6 +3,7 @@
 mod agenda;
 mod best_first;
 mod choice;
+mod fingerprint;
 mod ground;
 mod groups;
 mod propagate;

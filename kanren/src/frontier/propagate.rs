@@ -14,6 +14,10 @@ const UNFOLDINGS_PER_CONSTRAINT: usize = 64;
 /// step, so a goal that forks for ever would otherwise fill the memory within a few steps.
 const MAX_GROWTH: usize = 1024;
 
+/// A constraint with more clauses than this left by its pre-tests is taken to be open untried. Its
+/// hole is almost always unbound, and trials would take most of a step's time to confirm that.
+const MAX_TRIED: usize = 4;
+
 enum Viability {
     Impossible,
     Determinate(usize),
@@ -94,7 +98,7 @@ impl Propagator<'_> {
             return Viability::Open;
         }
         let mut passing = self.passing_clauses(constraint);
-        if passing.len() > 1 {
+        if (2..=MAX_TRIED).contains(&passing.len()) {
             let mut viable = 0;
             passing.retain(|&mut clause| {
                 let keep = viable < 2 && self.holds_on_trial(constraint, clause);

@@ -189,3 +189,16 @@ fn the_observer_sees_the_tree() {
     ];
     assert_eq!(log.0, expected);
 }
+
+#[test]
+fn a_candidate_that_repeats_an_earlier_ones_constraints_is_put_off_but_not_lost() {
+    // Wrapping is the cheapest clause, and leaves the same constraint on a new variable.
+    let text = "(defrel (wrappedo x)
+                  (conde ((fresh (inner) (== x `(1 ,inner)) (wrappedo inner))) ((== x 5))))
+                (run* (x) (wrappedo x))";
+    let scores = |frontier| -> Vec<f32> {
+        solutions_by(frontier, FaceValue).take(3).map(|solution| solution.score).collect()
+    };
+    assert_eq!(scores(frontier(text)), [5.0, 6.0, 7.0]);
+    assert_eq!(scores(frontier(text).postponing_repeats_by(100.0)), [5.0, 106.0, 207.0]);
+}

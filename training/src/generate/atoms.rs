@@ -16,13 +16,22 @@ pub(super) struct Alphabet(Vec<Value>);
 
 impl Alphabet {
     pub(super) fn draw(size: usize, named: &[Value], random: &mut Random) -> Self {
+        Self::draw_without(&[], size.max(1), named, random)
+    }
+
+    /// A few atoms that are not in `other`.
+    pub(super) fn draw_apart(other: &Self, named: &[Value], random: &mut Random) -> Self {
+        Self::draw_without(&other.0, 6, named, random)
+    }
+
+    fn draw_without(taken: &[Value], size: usize, named: &[Value], random: &mut Random) -> Self {
         let mut atoms = Vec::new();
-        while atoms.len() < size.max(1) {
+        while atoms.len() < size {
             let atom = match named.choose(random) {
                 Some(atom) if random.random_bool(NAMED_SHARE) => atom.clone(),
-                _ => any_atom(size, random),
+                _ => any_atom(size + taken.len(), random),
             };
-            if !atoms.contains(&atom) {
+            if !atoms.contains(&atom) && !taken.contains(&atom) {
                 atoms.push(atom);
             }
         }

@@ -31,9 +31,9 @@ impl Default for Distribution {
     /// The small problems that guides train on.
     fn default() -> Self {
         Self {
-            size: 1..=16,
-            depth: 0..=4,
-            length: 0..=10,
+            size: 1..=20,
+            depth: 0..=8,
+            length: 0..=14,
             examples: 1..=6,
             atoms: 2..=100,
             evened_out: true,

@@ -14,6 +14,7 @@ mod walk;
 
 use annai_interp::{Example, Language, Problem, ProblemError, SuiteEntry};
 use annai_kanren::{Atom, LoadError, Value};
+use rand::RngExt;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
@@ -36,8 +37,6 @@ const CALIBRATION_DRAWS: u64 = 500;
 const PROBES: usize = 2;
 /// The fewest programs that are drawn in search of one that meets its target.
 const ATTEMPTS: usize = 40;
-/// A program uses its featured clause at least once in this many choices.
-const FEATURED_EVERY: usize = 7;
 /// How many targets in a row may give nothing new before the generator gives up.
 const MAX_MISSES: usize = 2000;
 
@@ -171,15 +170,17 @@ impl<'a> Generator<'a> {
         random: &mut Random,
     ) -> Option<Generated> {
         let target = distribution.target(random);
-        // Without a form to feature, chains of the simplest one would crowd out the others.
+        // Each problem features one form, or the forms that are easiest to draw would crowd out the
+        // rest. The share that is asked of it falls with each attempt, since not all can fill a program.
         let featured = self.useful_clauses.choose(random).copied().filter(|_| target.is_aimed_at);
-        let shows_feature = |walk: &Walk| {
+        let (share, attempts) = (random.random_range(0.0..1.0), ATTEMPTS + 2 * target.sizes.end());
+        (0..attempts).find_map(|attempt| {
+            let walk = self.program(&target, featured, random)?;
             let uses = walk.clauses.iter().filter(|&&clause| Some(clause) == featured).count();
-            featured.is_none() || uses > walk.clauses.len() / FEATURED_EVERY
-        };
-        (0..ATTEMPTS + 4 * target.sizes.end()).find_map(|_| {
-            let walk = self.program(&target, featured, random).filter(shows_feature)?;
-            self.complete(&walk, &target, random)
+            let asked =
+                share * (1.0 - attempt as f64 / attempts as f64) * walk.clauses.len() as f64;
+            (featured.is_none() || uses as f64 > asked)
+                .then(|| self.complete(&walk, &target, random))?
         })
     }
 
@@ -241,7 +242,11 @@ impl<'a> Generator<'a> {
             return None;
         }
         let alphabet = Alphabet::draw(target.atoms, &self.named_atoms, random);
-        let mut constants = alphabet.fill(&walk.answer, 0.2, random);
+        // People seldom mean a constant when their output repeats a part of the input.
+        let apart = random
+            .random_bool(0.95)
+            .then(|| Alphabet::draw_apart(&alphabet, &self.named_atoms, random));
+        let mut constants = apart.as_ref().unwrap_or(&alphabet).fill(&walk.answer, 0.2, random);
         constants.retain(|unknown, _| in_program.contains(unknown));
         let (program, least_input) =
             (substitute(program, &constants), substitute(least_input, &constants));

@@ -10,6 +10,9 @@ use crate::random::Random;
 /// A walk gives up after this many times the choices that it may keep.
 const PATIENCE: usize = 4;
 
+/// Added to a featured clause's weight, whose mean is 2.
+const FEATURED_WEIGHT: f32 = 4.0;
+
 /// A clause's position among all clauses of a relation, site by site.
 pub(super) type ClauseId = usize;
 
@@ -45,7 +48,9 @@ impl Walker {
     /// A weight for each clause. Their spread is wide, so that each walk has a style of its own.
     pub(super) fn style(&self, featured: Option<ClauseId>, random: &mut Random) -> Vec<f32> {
         (0..self.clause_count())
-            .map(|clause| exponential(random).powi(2) + f32::from(Some(clause) == featured))
+            .map(|clause| {
+                exponential(random).powi(2) + FEATURED_WEIGHT * f32::from(Some(clause) == featured)
+            })
             .collect()
     }
 

@@ -19,8 +19,9 @@ pub(super) struct Validation(Vec<Generated>);
 impl Validation {
     pub(super) fn new(generator: &Generator<'_>) -> Result<Self, TrainError> {
         let larger = Distribution {
-            size: 17..=40,
-            length: 4..=16,
+            size: 21..=50,
+            depth: 1..=16,
+            length: 4..=30,
             examples: 4..=6,
             ..Distribution::default()
         };

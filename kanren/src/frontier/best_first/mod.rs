@@ -1,6 +1,7 @@
 //! Expands the candidate with the lowest score, and solves independent groups apart.
 
 mod joins;
+mod repeats;
 
 use joins::{Join, Level};
 use slab::Slab;
@@ -84,6 +85,7 @@ pub struct Frontier {
     queued_tasks: usize,
     splits: bool,
     example_price: Option<f32>,
+    repeat_penalty: Option<f32>,
 }
 
 /// What a task leaves to be done in the current group.
@@ -112,6 +114,7 @@ impl Frontier {
             queued_tasks: 0,
             splits: true,
             example_price: None,
+            repeat_penalty: None,
         }
     }
 
@@ -183,6 +186,10 @@ impl Frontier {
         self.groups[group].push(score, task);
         self.queued_tasks += 1;
         self.space.owner_bytes = self.queued_tasks * Agenda::BYTES_PER_TASK
+            + self.space.steps() as usize
+                * usize::from(self.repeat_penalty.is_some())
+                * 2
+                * size_of::<u64>()
             + self.nodes.capacity() * size_of::<Node>()
             + self.joins.capacity() * size_of::<Join>()
             + self.groups.capacity() * (size_of::<Agenda>() + 4 * size_of::<Reached>());
@@ -216,6 +223,7 @@ impl Frontier {
                     score,
                     length: reached.tally.length,
                     given_up: reached.tally.given_up.update(example),
+                    is_postponed: false,
                 };
                 let candidate = self.space.without(&reached.candidate, example)?;
                 self.offer(Reached { candidate, tally, origin: reached.origin }, example)?;
@@ -238,6 +246,7 @@ impl Frontier {
             score: cost.score,
             length: tally.length + cost.length,
             given_up: tally.given_up.clone(),
+            is_postponed: false,
         };
         let origin = Some(Origin { step: *step, clause });
         let child = self.space.child(candidate, clause)?;
@@ -262,6 +271,7 @@ impl Frontier {
         if !parts.is_empty() {
             return Ok(self.start_join(reached, parts)?);
         }
+        let Some(reached) = self.unless_repeated(reached)? else { return Ok(Progress::None) };
         let step = self.space.steps() + 1;
         let Some(mut choice) = self.space.choice(&reached.candidate)? else {
             observer.completed(reached.origin);

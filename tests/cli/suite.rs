@@ -1,0 +1,105 @@
+//! `annai generate` and `annai suite`.
+
+use std::fs;
+
+use serde_json::Value;
+
+use crate::{annai, folder};
+
+fn lines(arguments: &[&str], input: &str) -> Vec<Value> {
+    let finished = annai(&[&["suite", "--json"], arguments].concat(), input);
+    assert_eq!(finished.status, Some(0), "{}", finished.stderr);
+    finished.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+}
+
+fn names(lines: &[Value]) -> Vec<&str> {
+    lines.iter().map(|line| line["name"].as_str().unwrap()).collect()
+}
+
+#[test]
+fn a_generated_suite_depends_on_its_seed_alone_and_can_be_solved() {
+    let generate = |seed| {
+        annai(&["generate", "--count", "20", "--examples", "5", "--seed", seed, "--histograms"], "")
+    };
+    let (suite, again, other) = (generate("3"), generate("3"), generate("4"));
+    assert!(suite.stdout == again.stdout && suite.stdout != other.stdout);
+    assert!(suite.stderr.contains("program size") && suite.stderr.contains("evalo/cons"));
+    let results = lines(&["-", "--jobs", "3"], &suite.stdout);
+    assert_eq!(names(&results), (1..=20).map(|n| format!("generated-{n}")).collect::<Vec<_>>());
+    assert!(results.iter().all(|line| line["status"] == "solved"));
+}
+
+#[test]
+fn asking_for_more_programs_than_exist_is_an_error() {
+    let finished = annai(&["generate", "--count", "5", "--size", "2"], "");
+    assert_eq!(finished.status, Some(2));
+    assert!(finished.stderr.contains("distinct problems"), "{}", finished.stderr);
+}
+
+#[test]
+fn held_out_checks_judge_the_answer() {
+    let suite = r#"(problem "right" (check-equal? (f '(a b)) 'a) (check-equal? (f '(1 2)) 1)
+                     (held-out (check-equal? (f '(x y)) 'x)))
+                   (problem "lucky" (check-equal? (f '(a b)) 'a) (check-equal? (f '(1 2)) 1)
+                     (held-out (check-equal? (f '(x y)) 'y)))"#;
+    let correct: Vec<Value> =
+        lines(&["-"], suite).iter().map(|line| line["correct"].clone()).collect();
+    assert_eq!(correct, [true, false]);
+    let table = annai(&["suite", "-"], suite).stdout;
+    assert!(table.contains("overfitted") && table.contains("| 1/2 |"), "{table}");
+}
+
+#[test]
+fn a_family_grows_until_the_guide_fails() {
+    // Dropping the last of N takes about N * N / 2 steps.
+    let results = lines(&["drop-last", "--max-steps", "30", "--jobs", "2"], "");
+    let (last, before) = results.split_last().unwrap();
+    assert!(before.len() > 3 && before.iter().all(|line| line["correct"] == true));
+    assert_eq!(last["status"], "step-limit");
+    assert!(annai(&["suite", "repeat", "--largest", "25"], "").stdout.contains("| 25+ "));
+}
+
+#[test]
+fn shards_divide_a_suite() {
+    let shard = |shard| lines(&["bring-to-front", "--largest", "6", "--shard", shard], "");
+    assert_eq!(names(&shard("1/3")), ["bring-to-front-2", "bring-to-front-5"]);
+    assert_eq!(names(&shard("3/3")), ["bring-to-front-4"]);
+    assert_eq!(annai(&["suite", "repeat", "--shard", "0/3"], "").status, Some(2));
+}
+
+#[test]
+fn a_name_stays_text_in_the_plot() {
+    let (_folder, path) = folder("a&b.scm");
+    fs::write(&path, "(problem \"one\" (check-equal? (f 'a) 'a))").unwrap();
+    let plot = format!("{path}.svg");
+    assert_eq!(annai(&["suite", &path, "--plot", &plot], "").status, Some(0));
+    assert!(fs::read_to_string(plot).unwrap().contains("a&amp;b.scm"));
+}
+
+#[test]
+fn the_papers_table_is_made_from_files_in_its_authors_format() {
+    let (folder, _) = folder("");
+    let line =
+        |body: &str| format!("(q-transform/hint (quote (lambda {body})) (quote ((a b) (1 2))))\n");
+    let test = line("(cdr (var ()))") + &line("(cons (quote (var x)) (var ()))");
+    fs::write(folder.path().join("test_problems.txt"), test).unwrap();
+    for name in ["repeat_test.txt", "drop_last_test.txt", "bring_to_front_test.txt"] {
+        fs::write(folder.path().join(name), line("(car (var ()))")).unwrap();
+    }
+    let path = folder.path().to_str().unwrap();
+    let table = annai(&["suite", "paper", path], "").stdout;
+    let cells =
+        |row: &str| row.split('|').map(|cell| cell.trim().to_owned()).collect::<Vec<_>>().join(",");
+    let rows: Vec<String> = table.lines().map(cells).collect();
+    assert_eq!(rows.len(), 8, "{table}");
+    assert_eq!(rows[0], ",guide,test,repeat,drop-last,bring-to-front,");
+    assert_eq!(rows[6], ",lstm,2/2,1+,2+,2+,");
+
+    fs::write(
+        folder.path().join("repeat_test.txt"),
+        line("(var ())") + &line("(car (car (var ())))"),
+    )
+    .unwrap();
+    let refused = annai(&["suite", "paper", path], "");
+    assert!(refused.stderr.contains("repeat_test.txt:2:1"), "{}", refused.stderr);
+}
