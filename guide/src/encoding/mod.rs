@@ -27,11 +27,9 @@ pub struct Settings {
     /// The top of an argument is shown down to this depth, and up to this many places.
     depth: u32,
     places: usize,
-    /// The matches of one argument in another that are shown, however deep they lie.
-    anchors: usize,
     /// Whether the variables about to be bound are shown, however deep they lie.
     shows_hole: bool,
-    /// Whether tokens say more than what kind of term they are.
+    /// Whether matches are looked for, and tokens say more than what kind of term they are.
     annotated: bool,
 }
 
@@ -44,7 +42,6 @@ impl Settings {
             constraints: 3,
             depth: 3,
             places: 15,
-            anchors: 2,
             shows_hole: false,
             annotated: true,
         };
@@ -54,7 +51,6 @@ impl Settings {
                 compared_examples: 5,
                 shown_examples: 5,
                 constraints: 6,
-                anchors: 0,
                 annotated: false,
                 ..whole
             },
@@ -150,7 +146,7 @@ impl Encoder {
                         columns.push((key, Counterparts::new()));
                         columns.len() - 1
                     });
-                (column, columns[column].1.add(&mut terms, constraint, self.settings.anchors > 0))
+                (column, columns[column].1.add(&mut terms, constraint, self.settings.annotated))
             });
             surveyed.push(row.collect::<Vec<_>>());
         }

@@ -67,38 +67,43 @@ impl Framer<'_, '_> {
 
     /// The indices of the places to show, sorted.
     fn select(&self, places: &[Place], counterparts: &Counterparts) -> Vec<usize> {
-        let top = places
-            .iter()
-            .take(self.settings.places)
-            .take_while(|place| place.depth <= self.settings.depth);
-        let mut chosen: Vec<usize> = (0..top.count()).collect();
-        let mut show_first = |is_anchor: &dyn Fn(&Place) -> bool| {
-            let anchors =
-                places.iter().filter(|place| is_anchor(place)).take(self.settings.anchors);
-            let pairs = anchors.map(|anchor| {
-                (anchor.parent as usize, places[anchor.parent as usize].halves as usize)
-            });
-            let before = chosen.len();
-            chosen.extend(pairs.flat_map(|(pair, car)| [pair, car, car + usize::from(car > 0)]));
-            chosen.len() > before
-        };
+        let top = places.iter().take(self.settings.places);
+        let mut chosen: Vec<usize> =
+            (0..top.take_while(|place| place.depth <= self.settings.depth).count()).collect();
         let matched = places.iter().fold(0, |matched, place| matched | place.unifies);
         for bit in (0..ARGUMENTS).map(|other| 1 << other).filter(|bit| matched & bit != 0) {
+            let here = |place: &Place| place.unifies & bit != 0;
             let everywhere = |place: &Place| {
-                place.unifies & bit != 0
+                here(place)
                     && counterparts.agreement(place).is_some_and(|all| all.unifies & bit != 0)
             };
-            if !show_first(&everywhere) {
-                show_first(&|place| place.unifies & bit != 0);
+            if places.iter().any(everywhere) {
+                chosen.extend(around_nearest(places, everywhere));
+            } else {
+                chosen.extend(around_nearest(places, here));
             }
         }
         if self.settings.shows_hole {
-            show_first(&|place| self.in_focus[place.node as usize]);
+            chosen.extend(around_nearest(places, |place| self.in_focus[place.node as usize]));
         }
         chosen.sort_unstable();
         chosen.dedup();
         chosen
     }
+}
+
+/// The pair around the wanted car that is nearest the root, and that around the nearest wanted cdr,
+/// each with its halves. With one of each kind, a kind that is not shown does not exist.
+fn around_nearest(
+    places: &[Place],
+    is_wanted: impl Fn(&Place) -> bool,
+) -> impl Iterator<Item = usize> {
+    // After the root, places alternate between cars and cdrs.
+    let nearest = move |first| places.iter().skip(first).step_by(2).find(|place| is_wanted(place));
+    [1, 2].into_iter().filter_map(nearest).flat_map(|place| {
+        let (pair, car) = (place.parent as usize, places[place.parent as usize].halves as usize);
+        [pair, car, car + 1]
+    })
 }
 
 /// Describes the places of one argument. `within` gives, by node, the arguments that contain it.
