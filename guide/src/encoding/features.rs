@@ -1,5 +1,7 @@
 //! The features that tokens are made of. Their names come from the relation's own source.
 
+use std::ops::Range;
+
 use annai_kanren::{Atom, Relation, Site};
 use rustc_hash::FxHashMap;
 
@@ -9,6 +11,8 @@ use crate::{NetworkError, Vocabulary};
 pub(super) const ARGUMENTS: usize = 6;
 /// Depths from this one on share a feature.
 const DEPTHS: usize = 5;
+/// The leaves of a constraint that can be told apart without annotations.
+const ORDINALS: usize = 16;
 /// A relation with more atoms than this is a table of facts, whose atoms are data.
 const MAX_NAMED_ATOMS: usize = 512;
 
@@ -91,17 +95,18 @@ impl Family {
     }
 }
 
-/// The vocabulary of one relation. Features are the flags, the families, the sites, and then the
-/// atoms of the source. Clauses are those of each site in turn.
+/// The vocabulary of one relation. Features are the flags, the families, the sites, the atoms of
+/// the source, and then any ordinals. Clauses are those of each site in turn.
 #[derive(Clone, Debug)]
 pub(super) struct Features {
     pub(super) vocabulary: Vocabulary,
     atoms: FxHashMap<Atom, u16>,
+    ordinals: Range<u16>,
     first_clauses: Vec<usize>,
 }
 
 impl Features {
-    pub(super) fn new(relation: &Relation) -> Result<Self, NetworkError> {
+    pub(super) fn new(relation: &Relation, has_ordinals: bool) -> Result<Self, NetworkError> {
         let mut names: Vec<String> = FLAGS.map(String::from).into();
         names.extend(
             FAMILIES
@@ -123,7 +128,12 @@ impl Features {
             });
             atoms.insert(atom, feature);
         }
-        Ok(Self { vocabulary: Vocabulary::new(names, clauses)?, atoms, first_clauses })
+        let first_ordinal = names.len() as u16;
+        names.extend(
+            (0..ORDINALS).filter(|_| has_ordinals).map(|ordinal| format!("leaf {ordinal}")),
+        );
+        let ordinals = first_ordinal..names.len() as u16;
+        Ok(Self { vocabulary: Vocabulary::new(names, clauses)?, atoms, ordinals, first_clauses })
     }
 
     pub(super) fn of_site(&self, site: Site<'_>) -> u16 {
@@ -138,6 +148,11 @@ impl Features {
             _ => Flag::OtherAtom,
         };
         self.atoms.get(atom).copied().unwrap_or(class.index())
+    }
+
+    /// The feature of the leaf that a constraint mentions after `ordinal` others, if it has one.
+    pub(super) fn of_ordinal(&self, ordinal: usize) -> Option<u16> {
+        self.ordinals.clone().nth(ordinal)
     }
 
     pub(super) fn clause_index(&self, site: Site<'_>, clause: usize) -> usize {

@@ -75,7 +75,7 @@ impl Encoder {
         config: Config,
         settings: Settings,
     ) -> Result<Self, NetworkError> {
-        Ok(Self { config, settings, features: Features::new(relation)? })
+        Ok(Self { config, settings, features: Features::new(relation, !settings.annotated)? })
     }
 
     /// The names of the features and the clauses.

@@ -56,7 +56,25 @@ impl Framer<'_, '_> {
                 Describer { framer: self, counterparts, within: &within, argument, places };
             describer.show(&self.select(places, counterparts), &mut window.shown);
         }
+        if !self.settings.annotated {
+            self.number_leaves(&mut window.shown);
+        }
         window
+    }
+
+    /// Names atoms and variables by first appearance. The paper has a token for each of its nine
+    /// atoms, and this does the same for any.
+    fn number_leaves(&self, shown: &mut [Shown]) {
+        let mut leaves = Vec::new();
+        for Shown { token, node, .. } in shown {
+            if matches!(self.terms.node(*node).kind, Kind::Atom | Kind::Variable) {
+                let ordinal = leaves.iter().position(|leaf| leaf == node).unwrap_or_else(|| {
+                    leaves.push(*node);
+                    leaves.len() - 1
+                });
+                self.features.of_ordinal(ordinal).into_iter().for_each(|name| token.insert(name));
+            }
+        }
     }
 
     fn heading(&self, site: Site<'_>, counterparts: &Counterparts, is_first: bool) -> Token {
