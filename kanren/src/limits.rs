@@ -119,6 +119,11 @@ impl Meter {
         self.fuel < 0
     }
 
+    #[inline]
+    pub(crate) fn is_full(&self) -> bool {
+        self.fuel == FULL_TANK
+    }
+
     /// Spends one unit inside a traversal, and says whether it has used up the overdraft.
     #[inline]
     pub(crate) fn overspend(&mut self) -> bool {

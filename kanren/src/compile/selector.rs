@@ -98,7 +98,7 @@ impl Selector {
     }
 
     /// The clauses that may succeed. Testing ends when one is left, since running it tests it too.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn select(&self, store: &Store, registers: &[Term]) -> Mask {
         let mut live = self.all;
         let mut pairs = [[Term::NIL; 2]; 8];

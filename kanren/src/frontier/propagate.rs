@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use crate::compile::{Code, Selector};
+use crate::compile::Code;
 use crate::machine::{Event, Machine};
 use crate::store::Term;
 
@@ -127,15 +127,10 @@ impl Propagator<'_> {
     /// The clauses that pass the constraint's pre-tests.
     pub(super) fn passing_clauses(&mut self, constraint: Term) -> SmallVec<[usize; 16]> {
         let site = self.machine.load_suspension(self.code, constraint);
-        let mut clauses = SmallVec::new();
-        for stretch in 0..self.code.sites[site as usize].selectors.len() {
-            let mut live = self.machine.select(self.code, site, stretch);
-            while live != 0 {
-                clauses.push(stretch * Selector::WIDTH + live.trailing_zeros() as usize);
-                live &= live - 1;
-            }
-        }
-        clauses
+        let mut live = self.machine.live_clauses(self.code, site);
+        std::iter::from_fn(|| self.machine.take_live(self.code, site, &mut live))
+            .map(|clause| clause as usize)
+            .collect()
     }
 
     fn holds_on_trial(&mut self, constraint: Term, clause: usize) -> bool {

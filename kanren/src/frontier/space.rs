@@ -163,7 +163,7 @@ impl SearchSpace {
             let holes: Vec<Term> = store.heap.items(holes).collect();
             let copies: Vec<Term> = store.heap.items(copies).collect();
             // The group has already checked the holes' own constraints.
-            holes.iter().zip(&copies).for_each(|(&hole, &value)| store.set_entry(hole, value));
+            holes.iter().zip(&copies).for_each(|(&hole, &value)| _ = store.set_entry(hole, value));
             blocked.extend(&copies[holes.len()..]);
         }
         let joined = self.write(goal, &blocked);

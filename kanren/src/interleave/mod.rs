@@ -15,7 +15,7 @@ use crate::store::{Store, Term};
 
 /// A batch is at most this fraction of the pauses so far, which bounds the work done past the last
 /// answer that is wanted.
-const BATCH_DIVISOR: u64 = 16;
+const BATCH_DIVISOR: u64 = 8;
 const MAX_BATCH: u32 = 1 << 26;
 
 /// The answers to a query, found on demand. After a [`Stop`] the iterator ends.

@@ -5,7 +5,7 @@
 //! side has run too far ahead is kept as its delay, so the order of answers is exact.
 
 use super::stream::{Head, Node, Nodes, Stream};
-use crate::compile::{BlockId, Code, Selector, SiteId};
+use crate::compile::{BlockId, Code, SiteId};
 use crate::limits::Stop;
 use crate::machine::{Event, Machine, Position};
 use crate::store::{State, Term};
@@ -144,6 +144,7 @@ impl Scheduler {
         if self.machine.store.state.next_number > State::CROWDED {
             self.renumber(code, position.site)?;
         }
+        let mut has_run_straight = self.machine.store.meter.is_full();
         let head = 'branch: loop {
             let Some(mut block) = self.choose(code, position)? else { break Head::End };
             let site = loop {
@@ -156,8 +157,8 @@ impl Scheduler {
                     Event::Succeeded => break 'branch self.answer(code),
                     Event::Blocked(site) => self.wait(code, site),
                     Event::OutOfFuel(site) => {
-                        // Without a pause the thread would never reach its target.
-                        self.strained |= self.machine.pauses == delay;
+                        // A thread that never pauses would never reach its target.
+                        self.strained |= has_run_straight && self.machine.pauses == delay;
                         self.machine.store.meter.count_step()?;
                         break 'branch Head::Thread(
                             self.machine.pause(code, Position::start_of(site)),
@@ -168,7 +169,7 @@ impl Scheduler {
             if self.machine.waiting != Term::NIL && !self.machine.retry_waiting(code, site) {
                 break Head::End;
             }
-            position = Position::start_of(site);
+            (position, has_run_straight) = (Position::start_of(site), false);
             self.machine.pauses = self.machine.pauses.saturating_add(1);
             self.absorb_pauses();
             if self.machine.pauses >= self.target {
@@ -182,37 +183,30 @@ impl Scheduler {
     /// Starts the first clause from `position` that may succeed, as one side of a merge with the
     /// clauses after it. A doomed clause counts only as the pauses that it would have taken.
     #[inline]
-    fn choose(&mut self, code: &Code, mut position: Position) -> Result<Option<BlockId>, Stop> {
-        let clauses = &code.sites[position.site as usize].clauses;
-        let width = Selector::WIDTH as u32;
-        loop {
-            if position.next.is_multiple_of(width) {
-                position.live =
-                    self.machine.select(code, position.site, (position.next / width) as usize);
-            }
-            let clause = &clauses[position.next as usize];
-            let is_last_stretch = (position.next / width + 1) * width >= clauses.len() as u32;
-            if position.live == 0 && is_last_stretch {
-                self.machine.pauses =
-                    self.machine.pauses.saturating_add(clause.pauses + clause.later_pauses);
-                return Ok(None);
-            }
-            let is_live = position.live & 1 != 0;
-            (position.next, position.live) = (position.next + 1, position.live >> 1);
-            if !is_live {
-                self.pad(clause.pauses, true);
-                continue;
-            }
-            if position.live == 0 && is_last_stretch {
-                self.pad(clause.later_pauses, false);
-            } else {
-                self.machine.store.meter.count_step()?;
-                self.machine.store.branch();
-                let rest = Head::Thread(self.machine.pause(code, position));
-                self.fork(Stream::of(rest), false);
-            }
-            return Ok(Some(clause.block));
+    fn choose(&mut self, code: &Code, position: Position) -> Result<Option<BlockId>, Stop> {
+        let Position { site, next, .. } = position;
+        let clauses = &code.sites[site as usize].clauses[next as usize..];
+        let all_pauses = clauses[0].pauses + clauses[0].later_pauses;
+        let mut live =
+            if next == 0 { self.machine.live_clauses(code, site) } else { position.live };
+        let Some(chosen) = self.machine.take_live(code, site, &mut live) else {
+            self.machine.pauses = self.machine.pauses.saturating_add(all_pauses);
+            return Ok(None);
+        };
+        let (doomed, clause) =
+            (&clauses[..(chosen - next) as usize], &clauses[(chosen - next) as usize]);
+        if all_pauses > clause.pauses + clause.later_pauses {
+            doomed.iter().for_each(|doomed| self.pad(doomed.pauses, true));
         }
+        if live.clauses == 0 {
+            self.pad(clause.later_pauses, false);
+        } else {
+            self.machine.store.meter.count_step()?;
+            self.machine.store.branch();
+            let rest = self.machine.pause(code, Position { site, next: chosen + 1, live });
+            self.fork(Stream::of(Head::Thread(rest)), false);
+        }
+        Ok(Some(clause.block))
     }
 
     #[inline]

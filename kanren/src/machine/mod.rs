@@ -1,8 +1,10 @@
 //! Runs compiled code along one branch, up to the next point where a search has a decision to make.
 
+mod clauses;
 mod matching;
 mod suspension;
 
+pub(crate) use clauses::Live;
 pub(crate) use suspension::Position;
 
 use crate::compile::{BlockId, Code, Continuation, Exit, Instruction, Operand, Register, SiteId};
@@ -223,12 +225,6 @@ impl Machine {
         for &(field, register) in fields {
             self.registers[register as usize] = packed[field as usize];
         }
-    }
-
-    /// The clauses in one stretch of a site that pass its pre-tests, as bits from the lowest.
-    #[inline]
-    pub(crate) fn select(&self, code: &Code, site: SiteId, stretch: usize) -> u32 {
-        code.sites[site as usize].selectors[stretch].select(&self.store, &self.registers)
     }
 
     /// Whether the primitive's call holds, or `None` if it must wait.

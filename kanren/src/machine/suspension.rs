@@ -1,24 +1,24 @@
 //! Puts a paused goal, or a whole paused branch, into the heap and takes it out again.
 
-use super::Machine;
+use super::{Live, Machine};
 use crate::answer::Answer;
 use crate::compile::{Code, SiteId};
 use crate::data::Atom;
 use crate::limits::Stop;
 use crate::store::{Heap, State, Term};
 
-/// A place among a site's clauses: `next` is the first that is still to be tried. Unless it starts
-/// a selector's stretch, `live` says which of that stretch's remaining clauses passed.
+/// A place among a site's clauses: `next` is the first that is still to be tried. Unless that is the
+/// very first, the clauses have been tested, and `live` holds those that remain.
 #[derive(Clone, Copy)]
 pub(crate) struct Position {
     pub(crate) site: SiteId,
     pub(crate) next: u32,
-    pub(crate) live: u32,
+    pub(crate) live: Live,
 }
 
 impl Position {
     pub(crate) fn start_of(site: SiteId) -> Self {
-        Self { site, next: 0, live: 0 }
+        Self { site, next: 0, live: Live::default() }
     }
 }
 
@@ -40,7 +40,7 @@ impl Heap {
 }
 
 /// The fields of a *thread*, which is a paused branch, that come before the site's inputs.
-const THREAD_FIELDS: usize = 9;
+const THREAD_FIELDS: usize = 10;
 
 impl Machine {
     /// The goal that has reached `site`, as a suspension.
@@ -62,11 +62,14 @@ impl Machine {
     #[inline]
     pub(crate) fn pause(&mut self, code: &Code, position: Position) -> Term {
         let [root, shift, next_number, first_private] = self.store.state.to_words();
-        let [site, next, live] = [position.site, position.next, position.live].map(Term::index);
+        let Position { site, next, live } = position;
+        let [site, next, stretch, clauses] =
+            [site, next, live.stretch, live.clauses].map(Term::index);
         let fixed: [Term; THREAD_FIELDS] = [
             site,
             next,
-            live,
+            stretch,
+            clauses,
             self.continuation,
             self.waiting,
             root,
@@ -80,12 +83,13 @@ impl Machine {
     /// Makes a thread the running branch. A thread is resumed at most once.
     #[inline]
     pub(crate) fn resume(&mut self, code: &Code, thread: Term) -> Position {
-        let [site, next, live, continuation, waiting, state @ ..] =
+        let [site, next, stretch, clauses, continuation, waiting, state @ ..] =
             self.store.heap.fields::<THREAD_FIELDS>(thread);
         (self.continuation, self.waiting) = (continuation, waiting);
         self.store.resume(State::from_words(state));
         self.restore(thread, THREAD_FIELDS, &code.sites[site.address()].inputs);
-        Position { site: site.payload(), next: next.payload(), live: live.payload() }
+        let live = Live { stretch: stretch.payload(), clauses: clauses.payload() };
+        Position { site: site.payload(), next: next.payload(), live }
     }
 
     /// Numbers the running branch's variables from 0 again, so that a branch can run for ever.

@@ -1,5 +1,6 @@
 //! A generational copying collector (Cheney's algorithm).
 
+use super::heap::NODE_WIDTH;
 use super::{Heap, Tag, Term};
 use crate::limits::{Meter, Stop};
 
@@ -15,6 +16,7 @@ const SCAN_STRIDE: usize = 1 << 18;
 /// Decides when to collect, and keeps the buffer that survivors pass through.
 pub(crate) struct Collector {
     survivors: Vec<Term>,
+    nursery_words: usize,
     full_at: usize,
 }
 
@@ -28,7 +30,11 @@ pub(crate) struct Tracer<'a> {
 
 impl Collector {
     pub(super) fn new(heap: &Heap) -> Self {
-        Self { survivors: Vec::new(), full_at: heap.top() + 2 * NURSERY_WORDS }
+        Self {
+            survivors: Vec::new(),
+            nursery_words: NURSERY_WORDS,
+            full_at: heap.top() + 2 * NURSERY_WORDS,
+        }
     }
 
     /// The most words that a heap may hold, if collecting it whole is to fit in `bytes`.
@@ -46,17 +52,24 @@ impl Collector {
         roots: impl FnOnce(&mut Tracer<'_>),
     ) -> Result<bool, Stop> {
         let crowded = heap.top() > capacity - capacity / 8;
-        if heap.top() - heap.nursery_start < NURSERY_WORDS && !crowded {
+        if heap.top() - heap.nursery_start < self.nursery_words && !crowded {
             return Ok(false);
         }
         let full = crowded || heap.nursery_start > self.full_at;
         let boundary = if full { heap.constants_end } else { heap.nursery_start };
+        let examined = heap.top() - boundary;
         let mut tracer = Tracer { heap, survivors: &mut self.survivors, boundary, full };
         roots(&mut tracer);
         tracer.finish(meter)?;
+        // While most objects survive, as in a widening search, copying them gains nothing.
+        self.nursery_words = match (heap.top() - boundary) * 8 / examined.max(1) {
+            0 => NURSERY_WORDS,
+            1..4 => NURSERY_WORDS.max(heap.top()).min(2 * self.nursery_words),
+            _ => NURSERY_WORDS.max(GROWTH * heap.top()),
+        };
+        self.survivors.shrink_to(NURSERY_WORDS);
         if full {
             self.full_at = heap.top() * GROWTH + 2 * NURSERY_WORDS;
-            self.survivors.shrink_to(NURSERY_WORDS);
             // Any nearer to the limit, and the search would do little but collect.
             if heap.top() > capacity - capacity / 4 {
                 return Err(meter.halt(Stop::MemoryLimit));
@@ -79,15 +92,17 @@ impl Tracer<'_> {
         *root = self.forward(*root);
     }
 
-    #[inline]
+    #[inline(always)]
+    fn moves(&self, term: Term) -> bool {
+        term.is_address() & (term.address() >= self.boundary)
+    }
+
+    #[inline(always)]
     fn forward(&mut self, mut term: Term) -> Term {
-        loop {
-            if !term.is_address() || term.address() < self.boundary {
-                return term;
-            }
+        while self.moves(term) {
             let first = self.heap.words[term.address()];
             if first.is(Tag::Unborn) {
-                return Term::new(term.tag(), first.payload());
+                return term.with_payload(first.payload());
             }
             // A variable that is bound in place is bound for all who see it, so its value will do.
             if !term.is_variable() || first.is(Tag::Record) {
@@ -95,29 +110,39 @@ impl Tracer<'_> {
             }
             term = first;
         }
+        term
     }
 
-    #[inline]
+    #[inline(always)]
     fn evacuate(&mut self, object: Term) -> Term {
         let from = object.address();
         let to = (self.boundary + self.survivors.len()) as u32;
-        match self.heap.size_of(object) {
-            2 => self.survivors.extend_from_slice(&self.heap.load::<2>(object)),
-            size => self.survivors.extend_from_slice(&self.heap.words[from..from + size]),
+        match object.tag() {
+            Tag::Record => self
+                .survivors
+                .extend_from_slice(&self.heap.words[from..][..self.heap.size_of(object)]),
+            Tag::Node => self.survivors.extend_from_slice(&self.heap.load::<NODE_WIDTH>(object)),
+            _ => self.survivors.extend_from_slice(&self.heap.load::<2>(object)),
         }
         self.heap.words[from] = Term::new(Tag::Unborn, to);
-        Term::new(object.tag(), to)
+        object.with_payload(to)
     }
 
     fn finish(mut self, meter: &mut Meter) -> Result<(), Stop> {
         self.trace_remembered();
         let mut scanned = 0;
-        while let Some(&word) = self.survivors.get(scanned) {
-            self.survivors[scanned] = self.forward(word);
-            scanned += 1;
-            if scanned % SCAN_STRIDE == 0 {
+        while scanned < self.survivors.len() {
+            let end = self.survivors.len().min(scanned + SCAN_STRIDE);
+            for index in scanned..end {
+                let word = self.survivors[index];
+                if self.moves(word) {
+                    self.survivors[index] = self.forward(word);
+                }
+            }
+            if end / SCAN_STRIDE > scanned / SCAN_STRIDE {
                 meter.check()?;
             }
+            scanned = end;
         }
         self.heap.words.truncate(self.boundary);
         self.heap.words.append(self.survivors);

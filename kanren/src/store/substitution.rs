@@ -166,19 +166,21 @@ impl Store {
         self.heap.words.truncate(excursion.top);
     }
 
-    /// Replaces an unbound variable's entry, without a look at its constraints.
-    #[inline]
-    pub(crate) fn set_entry(&mut self, variable: Term, entry: Term) {
-        let number = self.heap.number_of(variable);
+    /// Replaces an unbound variable's entry, without a look at its constraints, and returns the old.
+    #[inline(always)]
+    pub(crate) fn set_entry(&mut self, variable: Term, entry: Term) -> Term {
+        let [own, label] = self.heap.load(variable);
+        let number = label.payload() >> 1;
         if number >= self.state.first_private || variable.address() >= self.private_from {
             self.heap.overwrite(variable.address(), entry);
-        } else {
-            self.heap.words[variable.address() + 1] = Term::index(number << 1 | IN_A_TRIE);
-            self.insert(number, entry);
+            return own;
         }
+        self.heap.words[variable.address() + 1] = Term::index(number << 1 | IN_A_TRIE);
+        let old = self.insert(number, entry);
+        if old == EMPTY_NODE { own } else { old }
     }
 
-    fn insert(&mut self, number: u32, entry: Term) {
+    fn insert(&mut self, number: u32, entry: Term) -> Term {
         while number >> self.state.shift >= NODE_WIDTH as u32 {
             self.deepen();
         }
@@ -190,7 +192,7 @@ impl Store {
             self.heap.words[slot] = node;
             shift -= DIGIT_BITS;
         }
-        self.heap.words[slot(node, number, 0)] = entry;
+        std::mem::replace(&mut self.heap.words[slot(node, number, 0)], entry)
     }
 
     #[cold]

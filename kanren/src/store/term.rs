@@ -93,6 +93,11 @@ impl Term {
     }
 
     #[inline]
+    pub(crate) fn with_payload(self, payload: u32) -> Self {
+        Self(payload << TAG_BITS | self.0 & TAG_MASK)
+    }
+
+    #[inline]
     pub(crate) fn address(self) -> usize {
         self.payload() as usize
     }
@@ -125,7 +130,8 @@ impl Term {
 
     #[inline]
     pub(crate) fn is_address(self) -> bool {
-        (Tag::GroundPair..=Tag::Node).contains(&self.tag())
+        (self.0 & TAG_MASK).wrapping_sub(Tag::GroundPair as u32)
+            <= Tag::Node as u32 - Tag::GroundPair as u32
     }
 
     /// The type of an atom, and `Any` for every other term.

@@ -46,7 +46,7 @@ impl Store {
                 self.heap.words[to] = self.entry(original);
                 transplant.numbered.push((self.heap.number_of(original), to + 1));
             }
-            Term::new(original.tag(), to as u32)
+            original.with_payload(to as u32)
         })
     }
 

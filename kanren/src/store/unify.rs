@@ -57,11 +57,27 @@ impl Store {
         let (left, right) = (self.walk(left), self.walk(right));
         if left == right {
             true
-        } else if left.is_pair() && right.is_pair() {
-            self.unify_pairs(mode, left, right)
-        } else {
+        } else if !(left.is_pair() && right.is_pair()) {
             self.unify_leaves(mode, left, right)
+        } else if mode == Mode::Commit {
+            self.commit_pairs(left, right)
+        } else {
+            self.unify_pairs(mode, left, right)
         }
+    }
+
+    /// Most unifications of pairs fail, and a binding on trial is far cheaper than one in a trie.
+    fn commit_pairs(&mut self, left: Term, right: Term) -> bool {
+        self.trial.clear();
+        let unified = self.unify_pairs(Mode::Trial, left, right);
+        self.end_trial();
+        if unified {
+            for index in 0..self.trial.len() {
+                let TrialBinding { variable, value, .. } = self.trial[index];
+                self.bind(variable, value);
+            }
+        }
+        unified
     }
 
     fn unify_pairs(&mut self, mode: Mode, mut left: Term, mut right: Term) -> bool {
@@ -92,7 +108,7 @@ impl Store {
     }
 
     /// Unifies walked terms that differ and are not both pairs.
-    #[inline]
+    #[inline(always)]
     fn unify_leaves(&mut self, mode: Mode, left: Term, right: Term) -> bool {
         let (variable, value) = match (left.is_variable(), right.is_variable()) {
             (false, false) => return false,
@@ -115,11 +131,10 @@ impl Store {
     /// Binds an unbound variable to a term that it does not occur in. [`Store::wake`] must follow.
     #[inline]
     pub(crate) fn bind(&mut self, variable: Term, value: Term) {
-        let constraints = self.entry(variable);
+        let constraints = self.set_entry(variable, value);
         if constraints != UNCONSTRAINED {
             self.woken.push((constraints, value));
         }
-        self.set_entry(variable, value);
     }
 
     /// Whether an unbound variable occurs in `term`.
