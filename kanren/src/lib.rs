@@ -26,9 +26,13 @@
 mod answer;
 mod compile;
 mod data;
+mod embed;
+mod expand;
 mod frontier;
+mod host;
 mod interleave;
 mod language;
+mod lift;
 mod limits;
 mod machine;
 mod query;
@@ -36,14 +40,15 @@ mod store;
 mod syntax;
 
 pub use answer::Answer;
-pub use data::{Atom, Number, Pair, Unique, Value};
+pub use data::{Atom, Number, Object, Pair, Unique, Value};
+pub use embed::{ConversionError, FromValue, Goal, OpenGoal, Term};
 pub use frontier::{
     Candidate, CandidateView, Choice, ConstantCosts, Constraint, Cost, Frontier, GroundId,
     Identity, Observer, Origin, ScoreError, Scorer, SearchError, SearchSpace, Shape, Site,
     Solution, Step, TermView,
 };
-pub use interleave::Answers;
-pub use language::{LoadError, LoadErrorKind, Program, Run};
+pub use host::{Answers, Console};
+pub use language::{LoadError, LoadErrorKind, Program, Run, RunError};
 pub use limits::{Cancel, Limits, Stop};
 pub use query::{ArityError, Query, Relation};
 pub use syntax::{Document, Form, Place, ReadError, ReadErrorKind, Source};

@@ -33,6 +33,11 @@ impl Cancel {
         self.0.store(true, Ordering::Relaxed);
     }
 
+    /// Lowers the flag, for the searches that start from now on.
+    pub fn reset(&self) {
+        self.0.store(false, Ordering::Relaxed);
+    }
+
     /// Whether the flag has been raised.
     pub fn is_cancelled(&self) -> bool {
         self.0.load(Ordering::Relaxed)
@@ -54,6 +59,12 @@ pub enum Stop {
     /// [`Limits::cancel`] was raised.
     #[error("the search was interrupted")]
     Interrupted,
+    /// A host goal raised an error, which [`Answers::fault`](crate::Answers::fault) holds.
+    #[error("a goal raised an error")]
+    Fault,
+    /// A best-first search met a goal that only the interleaving search can run.
+    #[error("a guided search cannot run `conda`, `condu` or Scheme code that looks at terms")]
+    NotFirstOrder,
 }
 
 /// Work between two looks at the clock: small enough for the nursery, large enough to hide them.
@@ -65,6 +76,7 @@ const OVERDRAFT: i32 = 16 * 1024;
 ///
 /// Searches refuel between steps. A traversal that outlasts the overdraft may be told to give up;
 /// its result is then meaningless, and `stop` says so until the end.
+#[derive(Clone)]
 pub(crate) struct Meter {
     fuel: i32,
     overdrawn: bool,
@@ -105,6 +117,23 @@ impl Meter {
         }
         self.steps += 1;
         Ok(())
+    }
+
+    /// Adds the steps of a search that ran within these limits.
+    pub(crate) fn count_steps(&mut self, steps: u64) -> Result<(), Stop> {
+        let is_within = steps <= self.max_steps - self.steps;
+        self.steps = self.steps.saturating_add(steps).min(self.max_steps);
+        if is_within { Ok(()) } else { Err(self.halt(Stop::StepLimit)) }
+    }
+
+    /// What is left to spend.
+    pub(crate) fn remaining(&self) -> Limits {
+        Limits {
+            time: self.deadline.map(|deadline| deadline.saturating_duration_since(Instant::now())),
+            steps: Some(self.max_steps - self.steps),
+            memory: Some(self.max_memory),
+            cancel: self.cancel.clone(),
+        }
     }
 
     /// Spends one unit, and says whether it is time to refuel.

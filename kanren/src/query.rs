@@ -4,11 +4,11 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
-use crate::compile::{Code, link};
+use crate::compile::Code;
 use crate::data::{Atom, Value};
 use crate::frontier::Site;
-use crate::interleave::Answers;
-use crate::language::{Definition, LoadError, Program, variables_in};
+use crate::host::Answers;
+use crate::language::variables_in;
 use crate::limits::Limits;
 use crate::store::{State, Store, Term};
 
@@ -37,8 +37,9 @@ pub struct ArityError {
 }
 
 impl Relation {
-    pub(crate) fn compile(program: &Program, entry: &Arc<Definition>) -> Result<Self, LoadError> {
-        link(program, entry).map(|code| Self(Arc::new(code)))
+    /// Whether no goal needs the host Scheme during the search.
+    pub(crate) fn is_first_order(&self) -> bool {
+        self.0.host.is_none()
     }
 
     /// The number of arguments.

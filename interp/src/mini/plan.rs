@@ -3,11 +3,10 @@
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use super::checker::{Module, number_of};
 use crate::error::ProblemError;
 use crate::error::ProblemErrorKind::{Expected, Recursion, TwoFunctions};
-use crate::problem::{Example, Problem};
-use crate::racket::Instruction;
+use crate::problem::{Definition, Example, Problem};
+use crate::racket::{Globals, Instruction, Meaning};
 
 /// Definitions are known by their index in the problem.
 pub(super) struct Plan {
@@ -18,10 +17,34 @@ pub(super) struct Plan {
     pub(super) helpers: Vec<usize>,
 }
 
+/// Compiled definitions. `globals` refers to each by its index in `code`.
+pub(super) struct Module {
+    pub(super) globals: Globals,
+    pub(super) code: Vec<Vec<Instruction>>,
+}
+
+impl Module {
+    fn compile(definitions: &[Definition]) -> Result<Self, ProblemError> {
+        let numbered = definitions.iter().enumerate();
+        let globals =
+            numbered.map(|(number, it)| (it.name().to_owned(), it.meaning(number))).collect();
+        let code = definitions.iter().map(|definition| definition.compile(&globals));
+        Ok(Self { code: code.collect::<Result<_, _>>()?, globals })
+    }
+
+    /// The index of the definition with this name, unless it is a constant.
+    fn number_of(&self, name: &str) -> Option<usize> {
+        match self.globals.get(name)? {
+            Meaning::Definition(number) => Some(*number),
+            _ => None,
+        }
+    }
+}
+
 impl Plan {
     pub(super) fn new(problem: &Problem) -> Result<Self, ProblemError> {
         let definitions = problem.definitions();
-        let module = Module::compile(definitions, Vec::new())?;
+        let module = Module::compile(definitions)?;
         let order = dependency_order(&module).map_err(|number| {
             let definition = &definitions[number];
             Recursion(definition.name().into()).at(definition.place().clone())
@@ -67,7 +90,7 @@ fn depending_on(module: &Module, order: &[usize], is_marked: impl Fn(usize) -> b
 
 /// The one checked function whose result depends on a hole, or else the first that is checked.
 fn main_function(problem: &Problem, module: &Module, open: &[bool]) -> Result<usize, ProblemError> {
-    let called = |example: &Example| number_of(&module.globals, &example.function);
+    let called = |example: &Example| module.number_of(&example.function);
     let is_open = |example: &&Example| called(example).is_some_and(|number| open[number]);
     let mut open_examples = problem.examples().iter().filter(is_open);
     let first = open_examples.next().unwrap_or(&problem.examples()[0]);

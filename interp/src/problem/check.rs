@@ -1,6 +1,6 @@
 //! Turns checks into examples, by evaluating the data in them.
 
-use annai_kanren::{Form, Value};
+use annai_kanren::{Atom, Form, Program, Value};
 
 use super::definition::{Parts, lambda_parameters};
 use super::statement::{Check, Expectation, head_of};
@@ -9,7 +9,7 @@ use crate::error::ProblemError;
 use crate::error::ProblemErrorKind::{
     Expected, MisplacedHole, NoValue, NotData, OutsideMini, TooMuchData,
 };
-use crate::racket::{self, Globals, HOLE, Instruction, Machine, Meaning};
+use crate::racket::{self, Globals, HOLE, Instruction, Meaning, evaluation_limits};
 
 /// Constants that mention each other can describe far more data than a file holds.
 const MAX_PARTS: usize = 50_000_000;
@@ -77,12 +77,31 @@ impl CheckReader {
                 return Err(MisplacedHole.at(place.clone()));
             }
         }
-        let value = Machine::evaluate(&code).ok_or_else(|| NoValue.at(form.place()))?;
+        let value = self.evaluate(form, &code).ok_or_else(|| NoValue.at(form.place()))?;
         self.parts += value.parts().take((MAX_PARTS + 1).saturating_sub(self.parts)).count();
         if self.parts > MAX_PARTS {
             return Err(TooMuchData(MAX_PARTS).at(form.place()));
         }
+        if value.parts().any(|part| matches!(part, Value::Atom(Atom::Object(_)))) {
+            return Err(NoValue.at(form.place()));
+        }
         Ok(value)
+    }
+
+    /// The value of a form that has compiled to `code`, unless it needs a definition or fails.
+    fn evaluate(&self, form: Form, code: &[Instruction]) -> Option<Value> {
+        if let [Instruction::Constant(value)] = code {
+            return Some(value.clone());
+        } else if code.iter().any(|instruction| matches!(instruction, Instruction::Global(_))) {
+            return None;
+        }
+        let mut program = Program::new();
+        for name in form.value().parts().filter_map(Value::as_symbol) {
+            if let Some(Meaning::Constant(value)) = self.globals.get(name) {
+                program.define(name, value.clone());
+            }
+        }
+        program.evaluate(form.value(), evaluation_limits(form.place().span().len())).ok()
     }
 
     fn argument(&mut self, form: Form) -> Result<Argument, ProblemError> {

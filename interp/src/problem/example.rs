@@ -47,7 +47,7 @@ impl Example {
     /// An example of the function `f`.
     pub fn new(arguments: Vec<Value>, result: Value) -> Self {
         let arguments = arguments.into_iter().map(Argument::Data).collect();
-        Self { function: DEFAULT_FUNCTION.into(), arguments, result, place: nowhere() }
+        Self { function: DEFAULT_FUNCTION.into(), arguments, result, place: Place::nowhere() }
     }
 
     /// Reads `ARGUMENT ... -> RESULT`.
@@ -86,11 +86,6 @@ impl fmt::Display for Example {
         }
         write!(out, ") {})", literal(&self.result))
     }
-}
-
-/// The place of what was never written.
-pub(super) fn nowhere() -> Place {
-    Source::new("<generated>", "").place(0..0)
 }
 
 /// `'a` and `(1, 2)` would read as `(quote a)` and `(1 (unquote 2))`, which nobody means.

@@ -9,7 +9,7 @@ mod suite;
 
 use std::fmt;
 
-use annai_kanren::{Document, Source, Value};
+use annai_kanren::{Document, Place, Source, Value};
 
 pub use definition::Definition;
 pub use example::{Argument, Example};
@@ -51,7 +51,7 @@ impl Problem {
 
     /// The problem of finding the function that `examples` call.
     pub fn from_examples(examples: Vec<Example>) -> Result<Self, ProblemError> {
-        Draft { examples, ..Draft::default() }.finish(example::nowhere())
+        Draft { examples, ..Draft::default() }.finish(Place::nowhere())
     }
 
     /// The sketches, helpers and constants, in the order written.

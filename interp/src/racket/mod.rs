@@ -1,14 +1,14 @@
 //! The part of Racket in which checks, sketches and answers are written: a compiler to postfix
-//! code, a plain evaluator for that code, and a printer. None of them recurses.
+//! code, from which a sketch is translated, and a printer. Neither recurses.
 
 mod code;
 mod compiler;
+mod evaluation;
 mod layout;
-mod machine;
 mod names;
 
 pub(crate) use code::{Builtin, Globals, HOLE, Instruction, Meaning};
 pub(crate) use compiler::{compile, compile_function};
+pub(crate) use evaluation::evaluation_limits;
 pub(crate) use layout::{Layout, Shape, Tokens, literal};
-pub(crate) use machine::Machine;
 pub(crate) use names::FreshNames;

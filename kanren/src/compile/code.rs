@@ -6,6 +6,7 @@
 use std::sync::Arc;
 
 use super::Selector;
+use crate::host::Linkage;
 use crate::language::Primitive;
 use crate::store::{AtomType, Heap, Tag, Term};
 
@@ -24,6 +25,8 @@ pub(crate) struct Code {
     /// The atoms that the source mentions, in order of appearance.
     pub(crate) atoms: Vec<Term>,
     pub(crate) register_count: usize,
+    /// Present if there are host goals.
+    pub(crate) host: Option<Linkage>,
 }
 
 impl Code {
@@ -31,6 +34,11 @@ impl Code {
     pub(crate) const SUCCEED: u32 = 0;
     /// The block, and the site, that start the relation that was compiled.
     pub(crate) const ENTRY: u32 = 1;
+
+    /// A rough measure of the memory that the code holds.
+    pub(crate) fn bytes(&self) -> usize {
+        4096 + 512 * self.blocks.len()
+    }
 }
 
 /// Instructions that run in a row, unless one fails.
@@ -81,6 +89,11 @@ impl Operand {
 pub(crate) enum Instruction {
     /// A `fresh`: one pause, and a number for each variable. Cells are made only when needed.
     Declare {
+        first: Register,
+        count: u32,
+    },
+    /// Declares variables, without the pause.
+    Reserve {
         first: Register,
         count: u32,
     },
@@ -159,4 +172,12 @@ pub(crate) enum Exit {
     },
     Choose(SiteId),
     Primitive(SiteId),
+    /// Hands the arguments to the host Scheme.
+    Host(SiteId),
+    /// Runs the first of the site's two clauses as a test. If that has no answer, the newest frame
+    /// is dropped and the second runs.
+    Commit {
+        site: SiteId,
+        once: bool,
+    },
 }

@@ -69,7 +69,7 @@ fn free_variables(definition: &Definition) -> Vec<Vec<Register>> {
     for (id, goal) in definition.goals.iter().enumerate().rev() {
         let mut used: Vec<Register> = goal.terms().into_iter().flat_map(variables_in).collect();
         used.extend(goal.subgoals().iter().flat_map(|&subgoal| &free[subgoal]));
-        if let Goal::Fresh { variables, .. } = goal {
+        if let Goal::Fresh { variables, .. } | Goal::Local { variables, .. } = goal {
             used.retain(|variable| !variables.contains(variable));
         }
         used.sort_unstable();
@@ -96,11 +96,13 @@ impl<'a> Emitter<'a> {
         let exit = loop {
             let Some(id) = pending.pop() else { break Exit::Succeed };
             match self.goal(id) {
-                Goal::Fresh { variables, body: goals } => {
+                goal @ (Goal::Fresh { variables, body: goals }
+                | Goal::Local { variables, body: goals }) => {
                     self.push(then.take(), id, &mut body);
-                    body.push(Instruction::Declare {
-                        first: variables.start,
-                        count: variables.len() as u32,
+                    let (first, count) = (variables.start, variables.len() as u32);
+                    body.push(match goal {
+                        Goal::Fresh { .. } => Instruction::Declare { first, count },
+                        _ => Instruction::Reserve { first, count },
                     });
                     pending.extend(goals.iter().rev());
                 }
@@ -109,12 +111,21 @@ impl<'a> Emitter<'a> {
                     self.push(then, id, &mut body);
                     break Exit::Choose(self.site(id, clauses));
                 }
-                Goal::Call { name, arguments, .. } => {
+                Goal::Commit { once, test, then: consequent, otherwise } => {
+                    let then = then.or_else(|| self.continuation(&pending, &mut body));
+                    self.push(then, id, &mut body);
+                    let reversed: Vec<GoalId> = consequent.iter().rev().copied().collect();
+                    let consequent = self.continuation(&reversed, &mut body);
+                    self.push(consequent, id, &mut body);
+                    let site = self.site(id, &[vec![*test], vec![*otherwise]]);
+                    break Exit::Commit { site, once: *once };
+                }
+                Goal::Call { callee, arguments, .. } => {
                     let then = then.or_else(|| self.continuation(&pending, &mut body));
                     let mut patterns = Patterns::new(self.code, self.first_temporary);
                     let arguments =
                         arguments.iter().map(|term| patterns.operand(term, &mut body)).collect();
-                    let index = self.callees.get_index_of(name).expect("calls were checked");
+                    let index = self.callees.get_index_of(callee).expect("callees are gathered");
                     break Exit::Call { relation: Code::ENTRY + index as u32, arguments, then };
                 }
                 immediate => self.immediate(immediate, &mut body),

@@ -1,18 +1,19 @@
 //! Replaces calls of small straight-line relations by their bodies. The caller's `conde` can then
 //! pre-test them, and they need no frame.
 
+use super::Callee;
 use crate::data::{Atom, Value};
-use crate::language::{Definition, Global, Goal, Program};
+use crate::language::{Definition, Goal};
 
 /// The most goals and parts of terms that one call may grow to, in its body and in an argument.
 const MAX_SIZE: usize = 32;
 
 /// `definition` with its small calls expanded. They must have the right numbers of arguments.
-pub(super) fn inline_calls(program: &Program, definition: &Definition) -> Definition {
+pub(super) fn inline_calls(callees: &[Callee], definition: &Definition) -> Definition {
     let mut caller = definition.clone();
     for (id, goal) in definition.goals.iter().enumerate() {
-        if let Goal::Call { name, arguments, .. } = goal
-            && let Some(Global::Relation(callee)) = program.global(name)
+        if let Goal::Call { callee, arguments, .. } = goal
+            && let Callee::Relation(callee) = &callees[*callee]
             && is_small_and_straight(callee)
             && arguments.iter().all(|argument| argument.parts().nth(MAX_SIZE).is_none())
         {
@@ -56,7 +57,7 @@ impl Renaming<'_> {
                 variables: self.local(variables.start)..self.local(variables.end),
                 body: body.iter().map(|id| id + self.goal_offset).collect(),
             },
-            Goal::Call { .. } | Goal::Conde(_) => unreachable!("the callee is straight"),
+            _ => unreachable!("the callee is straight"),
         }
     }
 

@@ -2,27 +2,36 @@
 
 use std::sync::Arc;
 
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexSet;
 use rustc_hash::FxBuildHasher;
 
 use super::emit::emit_relation;
 use super::inline::inline_calls;
-use super::{Block, Clause, Code, Exit, Selector, Site};
+use super::names::Names;
+use super::{Block, Clause, Code, Exit, Selector, Site, SiteId};
 use crate::data::{Atom, Value};
-use crate::language::{Definition, Global, Goal, LoadError, Primitive, Program};
+use crate::language::{Definition, Goal, Primitive};
 use crate::store::Heap;
 
-/// What is to be compiled, in the order of its entry points from [`Code::ENTRY`] on.
-pub(super) type Callees = IndexMap<Arc<str>, Callee, FxBuildHasher>;
+/// The indices of the callees that are compiled, in the order of their entry points from
+/// [`Code::ENTRY`] on.
+pub(super) type Callees = IndexSet<usize, FxBuildHasher>;
 
-pub(super) enum Callee {
+/// What a call can go to.
+#[derive(Clone)]
+pub(crate) enum Callee {
     Relation(Definition),
     Primitive(Primitive),
+    /// A step of a host goal, with its name and arity.
+    Host(&'static str, u32),
 }
 
-/// Compiles `entry`, with the meanings that `program` gives to the names that it calls.
-pub(crate) fn link(program: &Program, entry: &Arc<Definition>) -> Result<Code, LoadError> {
-    let callees = reachable(program, entry)?;
+/// Compiles the `roots` among `all`, with what they call, and returns their entry points. The
+/// first is [`Code::ENTRY`].
+pub(crate) fn link(all: &[Callee], roots: impl Iterator<Item = usize>) -> (Code, Vec<SiteId>) {
+    let mut callees: Callees = roots.collect();
+    let entries = (Code::ENTRY..).take(callees.len()).collect();
+    let prepared = reachable(all, &mut callees);
     let mut code = Code {
         blocks: Vec::new(),
         sites: Vec::new(),
@@ -30,20 +39,26 @@ pub(crate) fn link(program: &Program, entry: &Arc<Definition>) -> Result<Code, L
         constants: Heap::new(),
         atoms: Vec::new(),
         register_count: 0,
+        host: None,
     };
-    add_entry(&mut code, "succeed".into(), 0, None);
-    for (name, callee) in &callees {
+    add_entry(&mut code, "succeed".into(), 0, |_| Exit::Succeed);
+    for callee in &prepared {
         match callee {
-            Callee::Relation(definition) => {
-                add_entry(&mut code, name.clone(), definition.arity, None)
+            Callee::Relation(it) => {
+                add_entry(&mut code, it.name.clone(), it.arity, |_| Exit::Succeed)
             }
-            Callee::Primitive(primitive) => {
-                add_entry(&mut code, name.clone(), primitive.inputs + 1, Some(primitive.clone()));
+            Callee::Host(name, arity) => add_entry(&mut code, (*name).into(), *arity, Exit::Host),
+            Callee::Primitive(it) => {
+                add_entry(&mut code, it.name.clone(), it.inputs + 1, Exit::Primitive);
+                code.sites
+                    .last_mut()
+                    .into_iter()
+                    .for_each(|site| site.primitive = Some(it.clone()));
             }
         }
     }
     let mut atoms = IndexSet::<_, FxBuildHasher>::default();
-    for (callee, entry) in callees.values().zip(Code::ENTRY..) {
+    for (callee, entry) in prepared.iter().zip(Code::ENTRY..) {
         if let Callee::Relation(definition) = callee {
             atoms.extend(atoms_of(definition).map(|atom| code.constants.atoms.intern(atom)));
             emit_relation(&mut code, &callees, definition, entry);
@@ -51,51 +66,40 @@ pub(crate) fn link(program: &Program, entry: &Arc<Definition>) -> Result<Code, L
     }
     code.atoms = atoms.into_iter().collect();
     code.constants.freeze();
-    Ok(code)
+    (code, entries)
 }
 
-fn reachable(program: &Program, entry: &Arc<Definition>) -> Result<Callees, LoadError> {
-    let prepare = |definition: &Definition| {
-        program
-            .check_calls(definition)
-            .map(|()| Callee::Relation(inline_calls(program, definition)))
-    };
-    // The body of a `run` has a name that a relation could also have, so it gets another key.
-    let is_global = matches!(program.global(&entry.name), Some(Global::Relation(named)) if Arc::ptr_eq(named, entry));
-    let key = if is_global { entry.name.clone() } else { format!("({})", entry.name).into() };
-    let mut callees = Callees::from_iter([(key, prepare(entry)?)]);
-    let mut visited = 0;
-    while let Some((_, caller)) = callees.get_index(visited) {
-        visited += 1;
-        let Callee::Relation(caller) = caller else { continue };
-        let calls = caller.goals.iter().filter_map(|goal| match goal {
-            Goal::Call { name, .. } => Some(name.clone()),
+/// Adds what `callees` call to them, and returns each with its small calls expanded. Copies of one
+/// relation, and local ones, may share a name, so names are made unique.
+fn reachable(all: &[Callee], callees: &mut Callees) -> Vec<Callee> {
+    let (mut prepared, mut names) = (Vec::new(), Names::default());
+    while let Some(&index) = callees.get_index(prepared.len()) {
+        let Callee::Relation(definition) = &all[index] else {
+            prepared.push(all[index].clone());
+            continue;
+        };
+        let name = names.unique(definition.name.to_string());
+        let caller = Definition { name, ..inline_calls(all, definition) };
+        callees.extend(caller.goals.iter().filter_map(|goal| match goal {
+            Goal::Call { callee, .. } => Some(*callee),
             _ => None,
-        });
-        for name in calls.collect::<Vec<_>>() {
-            let callee = match program.global(&name) {
-                _ if callees.contains_key(&name) => continue,
-                Some(Global::Relation(definition)) => prepare(definition)?,
-                Some(Global::Primitive(primitive)) => Callee::Primitive(primitive.clone()),
-                _ => continue,
-            };
-            callees.insert(name, callee);
-        }
+        }));
+        prepared.push(Callee::Relation(caller));
     }
-    Ok(callees)
+    prepared
 }
 
 /// Adds a block and a site of one number. A relation's block is filled in later.
-fn add_entry(code: &mut Code, name: Arc<str>, arity: u32, primitive: Option<Primitive>) {
+fn add_entry(code: &mut Code, name: Arc<str>, arity: u32, exit: fn(SiteId) -> Exit) {
     let block = code.blocks.len() as u32;
-    let exit = if primitive.is_some() { Exit::Primitive(block) } else { Exit::Succeed };
+    let exit = exit(block);
     code.blocks.push(Block { inputs: (0..arity).collect(), body: Box::default(), exit });
     code.sites.push(Site {
         name: format!("call {name}").into(),
         inputs: (0..arity).collect(),
         clauses: Box::new([Clause { name, block, pauses: 0, later_pauses: 0 }]),
         selectors: Box::new([Selector::passing(1)]),
-        primitive,
+        primitive: None,
     });
     code.register_count = code.register_count.max(arity as usize);
 }

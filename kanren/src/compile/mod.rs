@@ -12,5 +12,5 @@ pub(crate) use code::{
     Block, BlockId, Clause, Code, Cons, Continuation, Exit, Instruction, Match, Operand, Register,
     Site, SiteId, Slot,
 };
-pub(crate) use link::link;
+pub(crate) use link::{Callee, link};
 pub(crate) use selector::Selector;

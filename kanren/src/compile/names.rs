@@ -34,6 +34,6 @@ pub(super) fn describe(first_goal: &Goal) -> String {
         (Goal::Differ(..), _) => "=/=".into(),
         (Goal::Absent(..), _) => "absento".into(),
         (Goal::Typed(atom_type, _), _) => format!("{atom_type:?}o").to_lowercase(),
-        (Goal::Fresh { .. } | Goal::Conde(_), _) => "conde".into(),
+        _ => "conde".into(),
     }
 }

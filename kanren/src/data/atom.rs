@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::Number;
+use super::{Number, Object};
 
 /// The characters that are written by name. The first name of a character is the one printed.
 pub(crate) const CHARACTER_NAMES: [(&str, char); 12] = [
@@ -55,6 +55,8 @@ pub enum Atom {
     Unique(Unique),
     /// A logic variable that an answer leaves open, written `_.0`, `_.1` and so on.
     Unknown(u32),
+    /// What only a running program can make, such as a procedure.
+    Object(Object),
 }
 
 /// What `gensym` makes: a symbol that equals only its own clones, whatever its name.
@@ -125,6 +127,7 @@ impl Atom {
             Self::Boolean(false) => 5,
             Self::Boolean(true) => 6,
             Self::Nil => 7,
+            Self::Object(_) => 8,
         }
     }
 }
@@ -141,6 +144,9 @@ fn textual_order(left: u32, right: u32) -> Ordering {
 impl fmt::Display for Atom {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
+            Self::Character(character) if out.alternate() => out.write_char(*character),
+            Self::String(text) | Self::Symbol(text) if out.alternate() => out.write_str(text),
+            Self::Object(object) => object.0.fmt(out),
             Self::Nil => out.write_str("()"),
             Self::Boolean(true) => out.write_str("#t"),
             Self::Boolean(false) => out.write_str("#f"),

@@ -65,12 +65,12 @@ impl Number {
     }
 
     /// The size of the digits that the number points to.
-    pub(super) fn payload_bytes(&self) -> usize {
+    pub(crate) fn payload_bytes(&self) -> usize {
         let Form::Large(large) = &self.0 else { return 0 };
         size_of::<BigRational>() + ((large.numer().bits() + large.denom().bits()) / 8) as usize
     }
 
-    fn to_exact(&self) -> Option<BigRational> {
+    pub(crate) fn to_exact(&self) -> Option<BigRational> {
         match &self.0 {
             Form::Small(small) => Some(BigRational::from_integer((*small).into())),
             Form::Large(large) => Some(BigRational::clone(large)),
@@ -78,7 +78,7 @@ impl Number {
         }
     }
 
-    fn to_float(&self) -> f64 {
+    pub(crate) fn to_float(&self) -> f64 {
         match &self.0 {
             Form::Small(small) => *small as f64,
             Form::Large(large) => large.to_f64().unwrap_or(f64::NAN),

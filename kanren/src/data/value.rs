@@ -8,9 +8,10 @@ use std::sync::Arc;
 
 use smallvec::{SmallVec, smallvec};
 
-use super::{Atom, Number};
+use super::Atom;
 
-/// An immutable s-expression. Cloning one is cheap, and it prints as Scheme's `write` would.
+/// An immutable s-expression. Cloning one is cheap, and it prints as Scheme's `write` would,
+/// or with `{:#}` as `display` would.
 ///
 /// ```
 /// use annai_kanren::Value;
@@ -224,20 +225,23 @@ impl fmt::Display for Value {
         let mut tails: Vec<&Self> = Vec::new();
         let mut next = Some(self);
         while let Some(value) = next.take() {
-            match value {
-                Self::Pair(pair) => {
-                    out.write_str("(")?;
-                    tails.push(&pair.cdr);
-                    next = Some(&pair.car);
-                }
-                Self::Atom(atom) => {
-                    atom.fmt(out)?;
-                    next = write_up_to_next_item(&mut tails, out)?;
-                }
+            if let Some((car, cdr)) = value.as_data_pair() {
+                out.write_str("(")?;
+                tails.push(cdr);
+                next = Some(car);
+            } else {
+                write_leaf(value, out)?;
+                next = write_up_to_next_item(&mut tails, out)?;
             }
         }
         Ok(())
     }
+}
+
+/// Writes an atom, or a closure without what it has captured.
+fn write_leaf(value: &Value, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    let leaf = value.as_pair().map_or(value, |(code, _)| code);
+    leaf.as_atom().map_or(Ok(()), |atom| fmt::Display::fmt(atom, out))
 }
 
 /// Closes the lists that have ended, and returns the next element of the innermost that has not.
@@ -246,15 +250,15 @@ fn write_up_to_next_item<'a>(
     out: &mut fmt::Formatter<'_>,
 ) -> Result<Option<&'a Value>, fmt::Error> {
     while let Some(tail) = tails.pop() {
-        match tail {
-            Value::Pair(pair) => {
-                out.write_str(" ")?;
-                tails.push(&pair.cdr);
-                return Ok(Some(&pair.car));
-            }
-            Value::Atom(Atom::Nil) => out.write_str(")")?,
-            Value::Atom(atom) => write!(out, " . {atom})")?,
+        if let Some((car, cdr)) = tail.as_data_pair() {
+            out.write_str(" ")?;
+            tails.push(cdr);
+            return Ok(Some(car));
+        } else if !tail.is_nil() {
+            out.write_str(" . ")?;
+            write_leaf(tail, out)?;
         }
+        out.write_str(")")?;
     }
     Ok(None)
 }
@@ -268,17 +272,5 @@ impl fmt::Debug for Value {
 impl From<Atom> for Value {
     fn from(atom: Atom) -> Self {
         Self::Atom(atom)
-    }
-}
-
-impl From<i64> for Value {
-    fn from(integer: i64) -> Self {
-        Self::Atom(Atom::Number(Number::from(integer)))
-    }
-}
-
-impl From<bool> for Value {
-    fn from(boolean: bool) -> Self {
-        Self::Atom(Atom::Boolean(boolean))
     }
 }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::compile::Code;
+use crate::limits::Stop;
 use crate::machine::{Event, Machine};
 use crate::store::Term;
 
@@ -51,6 +52,10 @@ impl Propagator<'_> {
                 Event::Succeeded => return true,
                 Event::Failed => {
                     self.machine.continuation = last_frame;
+                    return false;
+                }
+                Event::Host(_) | Event::Commit { .. } => {
+                    self.machine.store.meter.halt(Stop::NotFirstOrder);
                     return false;
                 }
                 Event::Choice(site) | Event::OutOfFuel(site) | Event::Blocked(site) => {

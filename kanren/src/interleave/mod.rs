@@ -1,5 +1,6 @@
 //! miniKanren's own search, which gives answers in the same order as faster-miniKanren.
 
+mod commit;
 mod scheduler;
 mod stream;
 
@@ -7,7 +8,7 @@ use scheduler::Scheduler;
 use stream::{Head, Stream};
 
 use crate::answer::Answer;
-use crate::compile::Code;
+use crate::compile::{Code, SiteId};
 use crate::limits::{Limits, Stop};
 use crate::machine::{Machine, Position};
 use crate::query::{Query, Relation};
@@ -18,17 +19,26 @@ use crate::store::{Store, Term};
 const BATCH_DIVISOR: u64 = 8;
 const MAX_BATCH: u32 = 1 << 26;
 
-/// The answers to a query, found on demand. After a [`Stop`] the iterator ends.
-pub struct Answers {
+/// What comes next in a search.
+pub(crate) enum Front {
+    Answer(Answer),
+    End,
+    /// The machine stands at a host goal with this many arguments, until [`Interleaving::go_on`].
+    Host {
+        arity: usize,
+    },
+}
+
+/// The search for a query's answers. It must not be used after a [`Stop`].
+pub(crate) struct Interleaving {
     relation: Relation,
     scheduler: Scheduler,
     stream: Stream,
     pauses: u64,
     batch: u32,
-    has_stopped: bool,
 }
 
-impl Answers {
+impl Interleaving {
     pub(crate) fn new(query: &Query, limits: Limits) -> Self {
         let (store, term, calls) = query.instantiate(limits);
         Self::starting_from(&query.relation, store, term, &calls)
@@ -45,30 +55,56 @@ impl Answers {
             stream: Stream::of(Head::Thread(start)),
             pauses: 0,
             batch: 1,
-            has_stopped: false,
         }
     }
 
     /// The steps taken so far.
-    pub fn steps(&self) -> u64 {
+    pub(crate) fn steps(&self) -> u64 {
         self.scheduler.machine.store.meter.steps()
     }
 
-    fn next_answer(&mut self) -> Result<Option<Answer>, Stop> {
+    pub(crate) fn collections(&self) -> u64 {
+        self.scheduler.collections
+    }
+
+    /// The memory in use, with room to grow.
+    pub(crate) fn bytes(&self) -> usize {
+        let heap = self.scheduler.machine.store.heap.top() * size_of::<Term>();
+        2 * (size_of::<Self>() + heap + self.scheduler.nodes.bytes()) + self.relation.0.bytes()
+    }
+
+    pub(crate) fn machine(&mut self) -> &mut Machine {
+        &mut self.scheduler.machine
+    }
+
+    /// Lets the branch that stands at a host goal go on with a call.
+    pub(crate) fn go_on(&mut self, relation: SiteId, arguments: &[Term]) {
+        let machine = &mut self.scheduler.machine;
+        machine.set_arguments(arguments);
+        let thread = machine.pause(&self.relation.0, Position::start_of(relation));
+        self.stream = Stream::of(Head::Thread(thread));
+    }
+
+    pub(crate) fn next_front(&mut self) -> Result<Front, Stop> {
         loop {
             let stream = std::mem::replace(&mut self.stream, Stream::EMPTY);
             let Stream { delay, head } =
                 self.scheduler.advance(&self.relation.0, stream, self.batch)?;
+            if let Some(site) = self.scheduler.host_goal {
+                return Ok(Front::Host {
+                    arity: self.relation.0.sites[site as usize].inputs.len(),
+                });
+            }
             self.resize_batch(delay);
             match head {
-                Head::End => return Ok(None),
+                Head::End => return Ok(Front::End),
                 Head::Answer(id) if self.scheduler.nodes.depth(id) == 0 => {
                     let node = self.scheduler.nodes.take(id);
                     self.stream = node.second;
                     if let Head::Thread(thread) = node.first.head
                         && let Some(answer) = self.reify(thread)?
                     {
-                        return Ok(Some(answer));
+                        return Ok(Front::Answer(answer));
                     }
                 }
                 _ => self.stream = Stream::of(head),
@@ -79,7 +115,8 @@ impl Answers {
     fn resize_batch(&mut self, pauses: u32) {
         self.pauses += u64::from(pauses);
         let most = (self.pauses / BATCH_DIVISOR).clamp(1, MAX_BATCH.into()) as u32;
-        self.batch = if self.scheduler.strained { 1 } else { most.min(self.batch * 2) };
+        let is_stepwise = self.scheduler.strained || !self.relation.is_first_order();
+        self.batch = if is_stepwise { 1 } else { most.min(self.batch * 2) };
     }
 
     /// The answer in a thread that has finished, unless a primitive that waited now fails it.
@@ -95,20 +132,6 @@ impl Answers {
     }
 }
 
-impl Iterator for Answers {
-    type Item = Result<Answer, Stop>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        // A stop leaves the scheduler in the middle of its work, and maybe of a collection.
-        if self.has_stopped {
-            return None;
-        }
-        let next = self.next_answer();
-        self.has_stopped = next.is_err();
-        next.transpose()
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -120,8 +143,12 @@ mod tests {
         let run = Program::new().load(&Source::new("test", text)).unwrap().remove(0);
         let (mut store, term, calls) = run.query.instantiate(Limits::default());
         store.state.next_number += declared;
-        let answers = Answers::starting_from(&run.query.relation, store, term, &calls);
-        answers.map(|answer| answer.unwrap().to_string()).collect()
+        let mut search = Interleaving::starting_from(&run.query.relation, store, term, &calls);
+        let next = || match search.next_front().unwrap() {
+            Front::Answer(answer) => Some(answer.to_string()),
+            _ => None,
+        };
+        std::iter::from_fn(next).collect()
     }
 
     #[test]

@@ -11,13 +11,15 @@ use crate::machine::{Event, Machine, Position};
 use crate::store::{State, Term};
 
 /// A merge that is being worked on, one of whose sides is the current stream.
-struct Ancestor {
+pub(super) struct Ancestor {
     /// The pauses before the merge, and how many in all it is to be known for.
-    delay: u32,
-    target: u32,
-    depth: u32,
-    other: Stream,
-    other_is_first: bool,
+    pub(super) delay: u32,
+    pub(super) target: u32,
+    pub(super) depth: u32,
+    pub(super) other: Stream,
+    pub(super) other_is_first: bool,
+    /// Set if this is no merge, but a test that `other` replaces if it fails: whether it is `once`.
+    pub(super) test: Option<bool>,
 }
 
 /// `ancestors` leads from the whole stream down to the current one, which is to be known for
@@ -25,12 +27,15 @@ struct Ancestor {
 pub(super) struct Scheduler {
     pub(super) machine: Machine,
     pub(super) nodes: Nodes,
-    ancestors: Vec<Ancestor>,
-    target: u32,
-    floor: u32,
+    pub(super) ancestors: Vec<Ancestor>,
+    pub(super) target: u32,
+    pub(super) floor: u32,
     /// Set when a step proves costly. Running ahead could then cost far more than the answer does,
     /// so the batch ends.
     pub(super) strained: bool,
+    /// Set while the machine stands at this host goal, which is the very next thing to happen.
+    pub(super) host_goal: Option<SiteId>,
+    pub(super) collections: u64,
 }
 
 impl Scheduler {
@@ -42,22 +47,30 @@ impl Scheduler {
             target: 0,
             floor: 0,
             strained: false,
+            host_goal: None,
+            collections: 0,
         }
     }
 
     /// The same stream, known for `target` pauses or up to its first answer or its end, unless a
-    /// step is strained first.
+    /// step is strained first. After a host goal, `stream` is what that goal's branch has become.
     pub(super) fn advance(
         &mut self,
         code: &Code,
         mut stream: Stream,
         target: u32,
     ) -> Result<Stream, Stop> {
-        (self.target, self.floor, self.strained) = (target, 0, false);
+        if self.host_goal.take().is_none() {
+            (self.target, self.floor, self.strained) = (target, 0, false);
+        }
         loop {
             let wanted = stream.delay < self.target && !self.strained;
             stream = match stream.head {
-                Head::Thread(thread) if wanted => self.run(code, thread, stream.delay)?,
+                Head::Thread(thread) if wanted => match self.run(code, thread, stream.delay)? {
+                    rest if self.host_goal.is_some() => return Ok(rest),
+                    rest => rest,
+                },
+                Head::Test(_) | Head::TestOnce(_) if wanted => self.resume_test(stream),
                 Head::Merge(id) if wanted => {
                     let node = self.nodes.take(id);
                     self.descend(stream.delay, node)
@@ -85,7 +98,14 @@ impl Scheduler {
     /// Makes the current stream one side of a merge that comes after `delay` pauses.
     #[inline]
     fn enter_merge(&mut self, delay: u32, other: Stream, other_is_first: bool, depth: u32) {
-        self.ancestors.push(Ancestor { delay, target: self.target, depth, other, other_is_first });
+        self.ancestors.push(Ancestor {
+            delay,
+            target: self.target,
+            depth,
+            other,
+            other_is_first,
+            test: None,
+        });
         let remaining = self.target.saturating_sub(delay);
         self.target = share(remaining, other, other_is_first);
         self.floor = depth;
@@ -95,12 +115,15 @@ impl Scheduler {
     #[inline]
     fn ascend(&mut self, stream: Stream) -> Stream {
         let Some(parent) = self.ancestors.last_mut() else { return stream };
+        if let Some(once) = parent.test {
+            return self.leave_test(stream, once);
+        }
         let remaining = parent.target.saturating_sub(parent.delay);
         let other = parent.other;
         let is_open = match other.head {
             Head::End => false,
             Head::Answer(id) => self.nodes.depth(id) > parent.depth,
-            Head::Thread(_) | Head::Merge(_) => true,
+            _ => true,
         };
         if is_open
             && !parent.other_is_first
@@ -118,7 +141,7 @@ impl Scheduler {
     }
 
     #[inline]
-    fn leave_merge(&mut self) {
+    pub(super) fn leave_merge(&mut self) {
         self.target = self.ancestors.pop().map_or(0, |parent| parent.target);
         self.floor = self.ancestors.last().map_or(0, |parent| parent.depth);
     }
@@ -156,6 +179,8 @@ impl Scheduler {
                     Event::Succeeded if self.machine.depth() > self.floor => Code::SUCCEED,
                     Event::Succeeded => break 'branch self.answer(code),
                     Event::Blocked(site) => self.wait(code, site),
+                    Event::Commit { site, once } => self.begin_test(code, site, once),
+                    Event::Host(site) => break 'branch self.reach_host_goal(code, site),
                     Event::OutOfFuel(site) => {
                         // A thread that never pauses would never reach its target.
                         self.strained |= has_run_straight && self.machine.pauses == delay;
@@ -233,6 +258,17 @@ impl Scheduler {
         }))
     }
 
+    /// A host goal may have effects, so it runs only when nothing comes before it. With such goals
+    /// a batch is one pause, so that is when the branch has no pause left to wait out.
+    #[cold]
+    fn reach_host_goal(&mut self, code: &Code, site: SiteId) -> Head {
+        if self.machine.pauses >= self.target {
+            return Head::Thread(self.machine.pause(code, Position::start_of(site)));
+        }
+        self.host_goal = Some(site);
+        Head::End
+    }
+
     /// Sets a blocked primitive aside, and lets the branch go on.
     #[cold]
     fn wait(&mut self, code: &Code, site: SiteId) -> BlockId {
@@ -254,11 +290,12 @@ impl Scheduler {
     fn refuel(&mut self, current: &mut Stream) -> Result<(), Stop> {
         self.strained |= self.machine.store.meter.refuel()?;
         let other_bytes = self.nodes.bytes() + self.ancestors.len() * size_of::<Ancestor>();
-        self.machine.store.collect_if_due(other_bytes, |tracer| {
+        let collected = self.machine.store.collect_if_due(other_bytes, |tracer| {
             current.trace(tracer);
             self.nodes.trace(tracer);
             self.ancestors.iter_mut().for_each(|ancestor| ancestor.other.trace(tracer));
         })?;
+        self.collections += u64::from(collected);
         Ok(())
     }
 }

@@ -22,6 +22,10 @@ pub(super) enum Head {
     Merge(NodeId),
     /// An answer, which is the thread in the node's first stream, and then its second stream.
     Answer(NodeId),
+    /// The node's first stream if that has an answer, and otherwise its pauses and then the second.
+    Test(NodeId),
+    /// The same, but with no more than the first stream's first answer.
+    TestOnce(NodeId),
 }
 
 pub(super) type NodeId = u32;
@@ -131,6 +135,17 @@ impl Nodes {
             (Head::End, _) if first.delay <= second.delay => second.delayed(first.delay),
             (_, Head::End) if second.delay <= first.delay => first.delayed(second.delay),
             _ => Stream::of(Head::Merge(self.add(Node { first, second, depth }))),
+        }
+    }
+
+    /// Frees the nodes of a stream that will never run.
+    pub(super) fn discard(&mut self, stream: Stream) {
+        let mut pending = vec![stream.head];
+        while let Some(head) = pending.pop() {
+            if let Head::Merge(id) | Head::Answer(id) | Head::Test(id) | Head::TestOnce(id) = head {
+                let node = self.take(id);
+                pending.extend([node.first.head, node.second.head]);
+            }
         }
     }
 

@@ -1,10 +1,10 @@
-//! Relations as trees of goals, between parsing and compilation.
+//! Relations as trees of goals, between lifting and compilation.
 
+use std::ops::Range;
 use std::sync::Arc;
 
 use crate::data::{Atom, Value};
 use crate::store::AtomType;
-use crate::syntax::Place;
 
 /// An index into [`Definition::goals`].
 pub(crate) type GoalId = usize;
@@ -16,9 +16,29 @@ pub(crate) enum Goal {
     Differ(Value, Value),
     Absent(Value, Value),
     Typed(AtomType, Value),
-    Call { name: Arc<str>, arguments: Vec<Value>, place: Place },
-    Fresh { variables: std::ops::Range<u32>, body: Vec<GoalId> },
+    /// A call of the callee with this index.
+    Call {
+        callee: usize,
+        name: Arc<str>,
+        arguments: Vec<Value>,
+    },
+    Fresh {
+        variables: Range<u32>,
+        body: Vec<GoalId>,
+    },
+    /// A `fresh` that takes no pause.
+    Local {
+        variables: Range<u32>,
+        body: Vec<GoalId>,
+    },
     Conde(Vec<Vec<GoalId>>),
+    /// `then` on the answers of `test`, or on its first if `once`. If it has none, `otherwise`.
+    Commit {
+        once: bool,
+        test: GoalId,
+        then: Vec<GoalId>,
+        otherwise: GoalId,
+    },
 }
 
 /// A relation. Its parameters are the variables below `arity`, and each `fresh` has its own.
@@ -46,13 +66,16 @@ impl Goal {
             }
             Self::Typed(_, term) => vec![term],
             Self::Call { arguments, .. } => arguments.iter().collect(),
-            Self::Fresh { .. } | Self::Conde(_) => Vec::new(),
+            _ => Vec::new(),
         }
     }
 
     pub(crate) fn subgoals(&self) -> Vec<GoalId> {
         match self {
-            Self::Fresh { body, .. } => body.clone(),
+            Self::Fresh { body, .. } | Self::Local { body, .. } => body.clone(),
+            Self::Commit { test, then, otherwise, .. } => {
+                [&[*test, *otherwise], &then[..]].concat()
+            }
             Self::Conde(clauses) => clauses.concat(),
             _ => Vec::new(),
         }

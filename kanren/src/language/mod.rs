@@ -1,14 +1,13 @@
-//! The miniKanren language: from source forms to named relations made of goals.
+//! Programs: files of Scheme and miniKanren, and the first-order goals that they come to.
 
 mod error;
+mod files;
 mod goal;
-mod parse_goal;
-mod parse_term;
 mod primitive;
 mod program;
+mod session;
 
-pub use error::{LoadError, LoadErrorKind};
+pub use error::{LoadError, LoadErrorKind, RunError};
 pub(crate) use goal::{Definition, Goal, GoalId, variables_in};
 pub(crate) use primitive::Primitive;
-pub(crate) use program::Global;
 pub use program::{Program, Run};

@@ -1,27 +1,23 @@
-//! The table of definitions, and the top-level forms that fill and query it.
+//! A program's definitions, and the ways to add to them and to use them.
 
 use std::sync::Arc;
 
-use super::LoadErrorKind::{BuiltIn, Expected, WrongArity};
-use super::parse_goal::{BUILT_IN, parse_definition};
-use super::parse_term::{Scope, parse_term};
-use super::{Definition, Goal, LoadError, LoadErrorKind, Primitive};
-use crate::data::{Atom, Unique, Value};
+use super::session::Session;
+use super::{LoadError, LoadErrorKind, Primitive, RunError};
+use crate::data::{Kind, Shared, Value};
+use crate::embed::OpenGoal;
+use crate::expand::Namespace;
+use crate::host::{Code, Console, Constraint, Context, Interruption, Silence};
+use crate::lift::{Strictness, lift_query, lift_relation};
+use crate::limits::{Limits, Meter};
 use crate::query::{Query, Relation};
-use crate::syntax::{Document, Form, Place, Source};
+use crate::syntax::{Place, Source};
 
-/// What a top-level name stands for.
-#[derive(Clone)]
-pub(crate) enum Global {
-    Relation(Arc<Definition>),
-    Primitive(Primitive),
-    Constant(Value),
-}
-
-/// Named relations. A clone is a cheap snapshot that later definitions do not touch.
+/// Top-level definitions: relations, procedures, macros and values. The library's are there from
+/// the start. A clone is a cheap snapshot that later definitions do not touch.
 #[derive(Clone, Default)]
 pub struct Program {
-    globals: imbl::HashMap<Arc<str>, Global>,
+    pub(crate) namespace: Namespace,
 }
 
 /// A top-level `run` or `run*`, over the definitions that stood before it.
@@ -36,22 +32,87 @@ pub struct Run {
 }
 
 impl Program {
-    /// A program with no definitions.
+    /// A program with no definitions of its own.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// Adds the definitions in `source`, and returns its queries without running them. After an
-    /// error the program is as it was.
+    /// Evaluates `source`, and returns its top-level queries without running them. After an error
+    /// the definitions are as they were.
+    ///
+    /// Output is discarded, no file can be loaded, and only memory is limited. For text that may
+    /// never finish, use [`Self::execute`].
     pub fn load(&mut self, source: &Source) -> Result<Vec<Run>, LoadError> {
-        let document = Document::read(source)?;
-        let mut loaded = self.clone();
-        let mut runs = Vec::new();
-        for form in document.forms() {
-            runs.extend(loaded.top_level(form)?);
-        }
+        let (mut loaded, mut silence) = (self.clone(), Silence);
+        let mut session = loaded.session(&mut silence, Limits::default());
+        session.deferred = Some(Vec::new());
+        session.run_source(source).map_err(|error| error.into_fault(&source.place(0..0)))?;
+        let runs = session.deferred.take().unwrap_or_default();
         *self = loaded;
         Ok(runs)
+    }
+
+    /// Runs `source` as `annai run` does: form by form, printing the answers of each top-level
+    /// query on a line. The definitions that were made before an error stay.
+    ///
+    /// ```
+    /// use annai_kanren::{Limits, Program, Source};
+    ///
+    /// let source = Source::new("example", "(display 'pairs:) (run* (x y) (appendo x y '(a)))");
+    /// let mut output = String::new();
+    /// Program::new().execute(&source, Limits::default(), &mut output)?;
+    /// assert_eq!(output, "pairs:((() (a)) ((a) ()))\n");
+    /// # Ok::<(), annai_kanren::RunError>(())
+    /// ```
+    pub fn execute(
+        &mut self,
+        source: &Source,
+        limits: Limits,
+        console: &mut dyn Console,
+    ) -> Result<(), RunError> {
+        let mut session = self.session(console, limits);
+        let ending = session.run_source(source);
+        let flushed = session.context.console.flush();
+        match (ending, session.context.failed_tests) {
+            (Ok(()) | Err(RunError::Exit(0)), failed @ 1..) => Err(RunError::FailedTests(failed)),
+            (ending, _) => ending.and(flushed.map_err(RunError::from)),
+        }
+    }
+
+    /// The value of one form, which may be a definition. Output is discarded.
+    ///
+    /// ```
+    /// use annai_kanren::{Limits, Program};
+    ///
+    /// let value = Program::new().evaluate(&"(expt 2 (* 10 7))".parse()?, Limits::default())?;
+    /// assert_eq!(value.to_string(), "1180591620717411303424");
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn evaluate(&mut self, form: &Value, limits: Limits) -> Result<Value, RunError> {
+        self.session(&mut Silence, limits).evaluate(form.clone())
+    }
+
+    /// Calls a procedure that [`Self::evaluate`] returned. Output is discarded.
+    pub fn call(
+        &mut self,
+        procedure: &Value,
+        arguments: impl IntoIterator<Item = Value>,
+        limits: Limits,
+    ) -> Result<Value, RunError> {
+        let mut silence = Silence;
+        let mut session = self.session(&mut silence, limits);
+        let result = session.evaluator().apply([procedure.clone()].into_iter().chain(arguments));
+        result.map_err(|error| error.into_error(&Place::nowhere()))
+    }
+
+    /// Gives a name to a value.
+    pub fn define(&mut self, name: &str, value: impl Into<Value>) {
+        self.namespace.define(name, value.into());
+    }
+
+    /// Defines a relation that is written with [`goal!`](crate::goal).
+    pub fn define_relation(&mut self, name: &str, relation: &OpenGoal) -> Result<(), LoadError> {
+        self.procedure(&relation.definition(name)).map(drop)
     }
 
     /// Defines a relation that Rust answers, with `inputs + 1` arguments.
@@ -68,133 +129,47 @@ impl Program {
     ) {
         let primitive =
             Primitive { name: name.into(), inputs: inputs.into(), function: Arc::new(function) };
-        self.globals.insert(name.into(), Global::Primitive(primitive));
+        let constraint = Constraint::Primitive(Shared::new(primitive));
+        self.define(name, Value::object(Kind::Relation(constraint)));
     }
 
     /// Compiles a relation, with all that it calls.
     pub fn relation(&self, name: &str) -> Result<Relation, LoadError> {
-        match self.global(name) {
-            Some(Global::Relation(definition)) => Relation::compile(self, definition),
-            _ => Err(LoadError {
-                place: Source::new("<name>", name).place(0..name.len()),
-                kind: LoadErrorKind::UnknownRelation(name.into()),
-            }),
-        }
+        let mut program = self.clone();
+        let procedure = program.procedure(&Value::symbol(name)).ok();
+        let procedure = procedure.filter(|it| Code::of(it).is_some()).ok_or_else(|| LoadError {
+            place: Source::new("<name>", name).place(0..name.len()),
+            kind: LoadErrorKind::UnknownRelation(name.into()),
+        })?;
+        program
+            .lift(|namespace, context| lift_relation(&mut namespace.globals, context, &procedure))
     }
 
-    pub(crate) fn global(&self, name: &str) -> Option<&Global> {
-        self.globals.get(name)
+    /// Compiles a query that is written with [`goal!`](crate::goal). Its answers are the values of
+    /// its one variable, or lists of the values of several.
+    pub fn query(&self, goal: &OpenGoal) -> Result<Query, LoadError> {
+        let mut program = self.clone();
+        let procedure = program.procedure(&goal.procedure())?;
+        program.lift(|namespace, context| {
+            lift_query(&mut namespace.globals, context, &procedure, Strictness::Strict)
+        })
     }
 
-    /// Fails unless every call in `definition` names a relation and has its number of arguments.
-    pub(crate) fn check_calls(&self, definition: &Definition) -> Result<(), LoadError> {
-        for goal in &definition.goals {
-            let Goal::Call { name, arguments, place } = goal else { continue };
-            let fault = |kind| Err(LoadError { place: place.clone(), kind });
-            let expected = match self.global(name) {
-                Some(Global::Relation(callee)) => callee.arity as usize,
-                Some(Global::Primitive(callee)) => callee.inputs as usize + 1,
-                _ => return fault(LoadErrorKind::UnknownRelation(name.to_string())),
-            };
-            if expected != arguments.len() {
-                return fault(WrongArity {
-                    name: name.to_string(),
-                    expected,
-                    found: arguments.len(),
-                });
-            }
-        }
-        Ok(())
+    fn session<'a>(&'a mut self, console: &'a mut dyn Console, limits: Limits) -> Session<'a> {
+        Session::new(&mut self.namespace, Context::new(console, Meter::new(limits)))
     }
 
-    fn top_level(&mut self, form: Form<'_>) -> Result<Option<Run>, LoadError> {
-        let (keyword, operands) = form.as_call().unwrap_or_default();
-        match (keyword, &operands[..]) {
-            ("run*", [variables, body @ ..]) => self.run(form, None, *variables, body).map(Some),
-            ("run", [count, variables, body @ ..]) => {
-                self.run(form, answer_count(*count)?, *variables, body).map(Some)
-            }
-            ("run" | "run*", _) => Err(Expected(RUN_SHAPE).at(form)),
-            ("define", &[name, value]) if name.as_symbol().is_some() => {
-                self.define(name, self.constant(value)?).map(|()| None)
-            }
-            ("define", [_, _, extra, ..]) => {
-                Err(Expected("one goal in a `define`; for a conjunction, use `defrel`").at(*extra))
-            }
-            ("defrel" | "define-relation" | "define", [header, body @ ..]) => {
-                self.define_relation(form, *header, body).map(|()| None)
-            }
-            _ => {
-                Err(Expected("`defrel`, `define`, `run` or `run*`; other Scheme is not supported")
-                    .at(form))
-            }
-        }
+    fn procedure(&mut self, form: &Value) -> Result<Value, LoadError> {
+        self.evaluate(form, Limits::default()).map_err(|error| error.into_fault(&Place::nowhere()))
     }
 
-    fn define_relation(
+    fn lift<T>(
         &mut self,
-        form: Form<'_>,
-        header: Form<'_>,
-        body: &[Form<'_>],
-    ) -> Result<(), LoadError> {
-        let malformed = || Expected("`(defrel (NAME PARAMETER ...) GOAL ...)`").at(form);
-        let (name, parameters) =
-            header.as_call().filter(|_| !body.is_empty()).ok_or_else(malformed)?;
-        let definition = parse_definition(self, name, &parameters, body)?;
-        self.define(header, Global::Relation(Arc::new(definition)))
+        lift: impl FnOnce(&mut Namespace, &mut Context) -> Result<T, Interruption>,
+    ) -> Result<T, LoadError> {
+        let mut silence = Silence;
+        let mut context = Context::new(&mut silence, Meter::new(Limits::default()));
+        let lifted = lift(&mut self.namespace, &mut context);
+        lifted.map_err(|error| error.into_error(&Place::nowhere()).into_fault(&Place::nowhere()))
     }
-
-    /// Gives a meaning to the name that `header` is or starts with.
-    fn define(&mut self, header: Form<'_>, global: Global) -> Result<(), LoadError> {
-        let form = header.as_pair().map_or(header, |(name, _)| name);
-        let name = form.as_symbol().unwrap_or_default();
-        if BUILT_IN.contains(&name) {
-            return Err(BuiltIn(name.into()).at(form));
-        }
-        self.globals.insert(name.into(), global);
-        Ok(())
-    }
-
-    fn constant(&self, form: Form<'_>) -> Result<Global, LoadError> {
-        let Some(("gensym", operands)) = form.as_call() else {
-            return parse_term(self, &Scope::new(), form).map(Global::Constant);
-        };
-        let name = match operands.iter().map(|operand| operand.value()).collect::<Vec<_>>()[..] {
-            [] => "g",
-            [Value::Atom(Atom::String(name))] => name,
-            _ => return Err(Expected("`(gensym)` or `(gensym \"name\")`").at(form)),
-        };
-        Ok(Global::Constant(Atom::Unique(Unique::new(name)).into()))
-    }
-
-    fn run(
-        &self,
-        form: Form<'_>,
-        count: Option<usize>,
-        variables: Form<'_>,
-        body: &[Form<'_>],
-    ) -> Result<Run, LoadError> {
-        let variables = variables.as_list().unwrap_or_else(|| vec![variables]);
-        if variables.is_empty() || body.is_empty() {
-            return Err(Expected(RUN_SHAPE).at(form));
-        }
-        let definition = Arc::new(parse_definition(self, "run", &variables, body)?);
-        let unknowns: Vec<Value> = (0..definition.arity).map(|n| Atom::Unknown(n).into()).collect();
-        let term = match &unknowns[..] {
-            [only] => only.clone(),
-            several => Value::list(several.iter().cloned()),
-        };
-        let query = Query::new(Relation::compile(self, &definition)?, term, vec![unknowns]);
-        Ok(Run { query, count, place: form.place() })
-    }
-}
-
-const RUN_SHAPE: &str = "`(run COUNT (VARIABLE ...) GOAL ...)` or `(run* (VARIABLE ...) GOAL ...)`";
-
-fn answer_count(form: Form<'_>) -> Result<Option<usize>, LoadError> {
-    if *form.value() == false.into() {
-        return Ok(None);
-    }
-    let count = form.value().as_i64().and_then(|count| usize::try_from(count).ok());
-    count.map(Some).ok_or_else(|| Expected("a number of answers, 0 or more").at(form))
 }

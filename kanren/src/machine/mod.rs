@@ -22,6 +22,13 @@ pub(crate) enum Event {
     OutOfFuel(SiteId),
     /// A primitive's inputs are not ground yet.
     Blocked(SiteId),
+    /// A step of a host goal was reached.
+    Host(SiteId),
+    /// A clause of a `conda` was reached, or if `once` of a `condu`.
+    Commit {
+        site: SiteId,
+        once: bool,
+    },
 }
 
 /// The running branch.
@@ -69,6 +76,8 @@ impl Machine {
                 Exit::Succeed if self.depth() > floor => self.pop_frame(code),
                 Exit::Succeed => return Event::Succeeded,
                 Exit::Choose(site) => return Event::Choice(site),
+                Exit::Host(site) => return Event::Host(site),
+                Exit::Commit { site, once } => return Event::Commit { site, once },
                 Exit::Call { relation, ref arguments, then } => {
                     self.call(code, arguments, then);
                     if self.store.meter.spend() {
@@ -88,7 +97,11 @@ impl Machine {
     #[inline(always)]
     fn execute(&mut self, code: &Code, instruction: &Instruction) -> bool {
         match *instruction {
-            Instruction::Declare { first, count } => self.declare(first, count),
+            Instruction::Declare { first, count } => {
+                self.pauses = self.pauses.saturating_add(1);
+                self.declare(first, count);
+            }
+            Instruction::Reserve { first, count } => self.declare(first, count),
             Instruction::Equate(left, right) => {
                 let unified = self.unify_operands(left, right);
                 return self.store.wake(unified);
@@ -122,7 +135,6 @@ impl Machine {
 
     #[inline]
     fn declare(&mut self, first: Register, count: u32) {
-        self.pauses = self.pauses.saturating_add(1);
         let number = self.store.state.next_number;
         for offset in 0..count {
             self.registers[(first + offset) as usize] = Term::new(Tag::Unborn, number + offset);
@@ -157,6 +169,21 @@ impl Machine {
             self.push_frame(code, continuation);
         }
         std::mem::swap(&mut self.registers, &mut self.next_registers);
+    }
+
+    /// An argument of the call that has just been made.
+    pub(crate) fn argument(&self, index: usize) -> Term {
+        self.registers[index]
+    }
+
+    pub(crate) fn set_arguments(&mut self, arguments: &[Term]) {
+        self.registers[..arguments.len()].copy_from_slice(arguments);
+    }
+
+    /// Skips the goals of the newest frame, and returns that frame.
+    pub(crate) fn drop_frame(&mut self) -> Term {
+        let [_, _, below] = self.store.heap.fields(self.continuation);
+        std::mem::replace(&mut self.continuation, below)
     }
 
     /// The depth of the newest frame.

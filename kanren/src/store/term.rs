@@ -26,7 +26,7 @@ pub(crate) enum Tag {
 }
 
 /// The types that a variable can be constrained to. `Any` is also the type of all other atoms.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum AtomType {
     Any,
     Number,

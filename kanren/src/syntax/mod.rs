@@ -3,9 +3,11 @@
 mod document;
 mod error;
 mod lexer;
+mod places;
 mod reader;
 mod source;
 
 pub use document::{Document, Form};
 pub use error::{ReadError, ReadErrorKind};
+pub(crate) use places::Places;
 pub use source::{Place, Source};

@@ -47,6 +47,11 @@ pub struct Place {
 }
 
 impl Place {
+    /// The place of what was never written.
+    pub fn nowhere() -> Self {
+        Source::new("<generated>", "").place(0..0)
+    }
+
     /// The source that this place lies in.
     pub fn source(&self) -> &Source {
         &self.source

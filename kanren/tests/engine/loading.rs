@@ -39,41 +39,45 @@ fn a_generated_symbol_equals_only_itself() {
 }
 
 /// Each case is a text, its offending part, and how the message starts.
-const FAULTS: [(&str, &str, &str); 34] = [
+const FAULTS: [(&str, &str, &str); 38] = [
     ("(run* (q) (== q 1)]", "]", "expected `)` to close"),
-    ("(display 1)", "(display 1)", "expected `defrel`, `define`, `run` or `run*`"),
-    ("(run 1)", "(run 1)", "expected `(run COUNT"),
-    ("(run* (q))", "(run* (q))", "expected `(run COUNT"),
-    ("(run* () fail)", "(run* () fail)", "expected `(run COUNT"),
-    ("(run -1 (q) fail)", "-1", "expected a number of answers"),
-    ("(defrel (f))", "(defrel (f))", "expected `(defrel (NAME"),
-    ("(defrel f fail)", "(defrel f fail)", "expected `(defrel (NAME"),
-    ("(define (f) succeed fail)", "fail", "expected one goal in a `define`"),
-    ("(define g (gensym 1))", "(gensym 1)", "expected `(gensym)`"),
-    ("(defrel (f 1) fail)", "1", "expected a variable's name"),
+    ("(run 1)", "(run 1)", "this is not a valid use of `run`"),
+    ("(run* (q))", "(run* (q))", "this is not a valid use of `run`"),
+    ("(run* () fail)", "(run* () fail)", "this is not a valid use of `run`"),
+    ("(run -1 (q) fail)", "(run -1 (q) fail)", "expected a number of answers"),
+    ("(defrel (f))", "(defrel (f))", "this is not a valid use of `defrel`"),
+    ("(define (f))", "(define (f))", "expected `(define NAME"),
     ("(defrel (f x x) fail)", "x", "`x` is named twice"),
-    ("(defrel (conde x) fail)", "conde", "`conde` is built in"),
-    ("(run* (q) q)", "q", "expected a goal"),
-    ("(run* (q) (fail))", "(fail)", "expected this goal without parentheses"),
+    ("(lambda ((x 1)) x)", "(x 1)", "expected a variable's name"),
+    ("(run* (q) (fresh (x) 1))", "(fresh (x) 1)", "expected a goal"),
+    ("(run* (q) (fail))", "(fail)", "`#<goal>` is not a procedure"),
     ("(run* (q) (fresh (x)))", "(fresh (x))", "expected `(fresh (VARIABLE"),
     ("(run* (q) (fresh x fail))", "(fresh x fail)", "expected `(fresh (VARIABLE"),
-    ("(run* (q) (conde))", "(conde)", "expected `(conde (GOAL"),
-    ("(run* (q) (conde ()))", "()", "expected a clause"),
+    ("(run* (q) (conde))", "(conde)", "expected at least one clause"),
     ("(run* (q) (conde (== q 1)))", "(== q 1)", "expected a clause"),
     ("(run* (q) (== q))", "(== q)", "`==` takes 2 arguments, not 1"),
     ("(run* (q) (symbolo))", "(symbolo)", "`symbolo` takes 1 argument, not 0"),
     ("(defrel (f) fail) (run* (q) (f q))", "(f q)", "`f` takes 0 arguments, not 1"),
-    ("(defrel (f) (g)) (run* (q) (f))", "(g)", "no relation is named `g`"),
-    ("(run* (q) (q 1))", "(q 1)", "`q` is a logic variable here"),
-    ("(run* (list) (== 1 (list)))", "(list)", "`list` is a logic variable here"),
+    ("(defrel (f) (g)) (run* (q) (f))", "g", "`g` is not defined"),
     ("(run* (q) (== q `(1 ,z)))", "z", "`z` is not defined"),
-    ("(defrel (f) fail) (run* (q) (== q f))", "f", "`f` is a relation"),
-    ("(run* (q) (== q (+ 1 2)))", "(+ 1 2)", "`+` is not supported"),
-    ("(run* (q) (== q ()))", "()", "expected a term; the empty list"),
-    ("(run* (q) (== q (1 2)))", "(1 2)", "expected a term; data such as"),
-    ("(run* (q) (== q (cons 1)))", "(cons 1)", "expected `(cons HEAD TAIL)`"),
+    ("(run* (q) (== q (1 2)))", "(1 2)", "`1` is not a procedure"),
+    ("(run* (q) (== q (cons 1)))", "(cons 1)", "`cons` takes 2 arguments, not 1"),
     ("(run* (q) (== q (quote)))", "(quote)", "expected one quoted value"),
-    ("(run* (q) (== q `(,@q 1)))", ",@q", "expected `,@` only at the end"),
+    ("(list ())", "(list ())", "expected an expression; the empty list"),
+    ("`,@x", ",@x", "expected a list around"),
+    ("(list conde)", "conde", "`conde` is syntax"),
+    ("(list (define x 1))", "(define x 1)", "expected an expression; a definition"),
+    ("(list (car 5))", "(car 5)", "`car` takes a pair, not `5`"),
+    ("(list (cadr '(1)))", "(cadr '(1))", "`car` takes a pair, not `()`"),
+    ("(quotient 1 0)", "(quotient 1 0)", "`quotient` takes a divisor"),
+    ("(letrec ((b (list b))) 1)", "b", "`b` is used before"),
+    ("(set! nothing 1)", "(set! nothing 1)", "`nothing` is not defined"),
+    ("(list (error 'me \"bad ~a\" 1))", "(error 'me \"bad ~a\" 1)", "me: bad 1"),
+    ("(list (call/cc car))", "call/cc", "`call/cc` is not supported"),
+    ("(list (guard (e) 1))", "(guard (e) 1)", "`guard` is not supported"),
+    ("(define-syntax m (lambda (x) x)) (m)", "(m)", "`m` is a macro that is not written with"),
+    ("(list (load \"a\"))", "(load \"a\")", "expected files to be loaded at top level"),
+    ("(load \"Cargo.toml\")", "(load \"Cargo.toml\")", "cannot load Cargo.toml: files cannot"),
 ];
 
 #[test]
@@ -92,10 +96,13 @@ fn each_error_names_its_place() {
 
 #[test]
 fn a_constant_that_doubles_without_end_is_refused() {
-    let text = format!("(define tree 0) {}", "(define tree (cons tree tree))".repeat(64));
+    let text = format!(
+        "(define tree 0) {} (run 1 (q) (== q tree))",
+        "(define tree (cons tree tree))".repeat(64)
+    );
     let error = Program::new().load(&Source::new("test.scm", text)).err().unwrap();
-    assert_eq!(error.place.text(), "(cons tree tree)");
-    assert!(error.kind.to_string().starts_with("this term has more than"), "{error}");
+    assert_eq!(error.place.text(), "(run 1 (q) (== q tree))");
+    assert!(error.kind.to_string().starts_with("a term has more than"), "{error}");
 }
 
 #[test]

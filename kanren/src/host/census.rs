@@ -1,0 +1,63 @@
+//! Walks over values that may share parts, and measures them.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::PAIR_BYTES;
+use crate::data::{Atom, Kind, Value};
+
+/// Shows `visit` each part of `root` whose address is not in `seen`, inside mutable objects too.
+pub(crate) fn walk(root: &Value, seen: &mut FxHashSet<usize>, mut visit: impl FnMut(&Value)) {
+    let mut contents = Vec::new();
+    walk_pairs(root, seen, &mut visit, &mut contents);
+    while let Some(content) = contents.pop() {
+        walk_pairs(&content, seen, &mut visit, &mut contents);
+    }
+}
+
+fn walk_pairs(
+    root: &Value,
+    seen: &mut FxHashSet<usize>,
+    visit: &mut impl FnMut(&Value),
+    contents: &mut Vec<Value>,
+) {
+    let mut pending = smallvec::SmallVec::<[&Value; 16]>::from_slice(&[root]);
+    while let Some(part) = pending.pop() {
+        if shared_address(part).is_some_and(|address| !seen.insert(address)) {
+            continue;
+        }
+        visit(part);
+        if let Some((car, cdr)) = part.as_pair() {
+            pending.extend([cdr, car]);
+        } else if let Some(Kind::Mutable(mutable)) = part.as_object() {
+            contents.extend(mutable.0.items().iter().cloned());
+        }
+    }
+}
+
+/// What has one owner is met only once, and need not be remembered.
+fn shared_address(value: &Value) -> Option<usize> {
+    match value {
+        Value::Pair(pair) if Arc::strong_count(pair) == 1 => None,
+        Value::Atom(Atom::String(text)) if text.len() > PAIR_BYTES => Some(text.as_ptr().addr()),
+        _ => value.address(),
+    }
+}
+
+/// The bytes that a value holds, apart from the values in it.
+#[inline]
+pub(super) fn own_bytes(value: &Value) -> usize {
+    match (value, value.as_object()) {
+        (Value::Pair(_), _) => PAIR_BYTES,
+        (_, Some(Kind::Mutable(it))) => PAIR_BYTES + it.0.items().len() * size_of::<Value>(),
+        (Value::Atom(atom), _) => atom.payload_bytes(),
+    }
+}
+
+/// The bytes that `roots` keep alive.
+pub(super) fn live_bytes<'a>(roots: impl Iterator<Item = &'a Value>) -> usize {
+    let (mut seen, mut bytes) = (FxHashSet::default(), 0);
+    roots.for_each(|root| walk(root, &mut seen, |part| bytes += own_bytes(part)));
+    bytes
+}

@@ -1,0 +1,59 @@
+//! The values of top-level variables.
+
+use std::sync::Arc;
+
+use crate::data::Value;
+
+/// An index into [`Globals`].
+pub(crate) type Slot = u32;
+
+/// A clone is a cheap snapshot.
+#[derive(Clone, Default)]
+pub(crate) struct Globals(Arc<Vec<Global>>);
+
+#[derive(Clone)]
+struct Global {
+    name: Arc<str>,
+    value: Option<Value>,
+    /// The library's variable of the same name, which shows through until this one is defined.
+    default: Option<Slot>,
+    /// Whether a procedure may change it, and so whether a query may see it change.
+    is_volatile: bool,
+}
+
+impl Globals {
+    pub(crate) fn add(&mut self, name: Arc<str>, default: Option<Slot>) -> Slot {
+        Arc::make_mut(&mut self.0).push(Global { name, value: None, default, is_volatile: false });
+        self.len() - 1
+    }
+
+    #[inline]
+    pub(crate) fn get(&self, slot: Slot) -> Option<&Value> {
+        let global = &self.0[slot as usize];
+        global.value.as_ref().or_else(|| self.0[global.default? as usize].value.as_ref())
+    }
+
+    pub(crate) fn set(&mut self, slot: Slot, value: Value) {
+        Arc::make_mut(&mut self.0)[slot as usize].value = Some(value);
+    }
+
+    pub(crate) fn len(&self) -> Slot {
+        self.0.len() as Slot
+    }
+
+    pub(crate) fn name(&self, slot: Slot) -> &str {
+        &self.0[slot as usize].name
+    }
+
+    pub(crate) fn is_volatile(&self, slot: Slot) -> bool {
+        self.0[slot as usize].is_volatile
+    }
+
+    pub(crate) fn make_volatile(&mut self, slot: Slot) {
+        Arc::make_mut(&mut self.0)[slot as usize].is_volatile = true;
+    }
+
+    pub(super) fn values(&self) -> impl Iterator<Item = &Value> {
+        self.0.iter().filter_map(|global| global.value.as_ref())
+    }
+}

@@ -1,0 +1,91 @@
+//! Pairs, vectors, records, predicates and equality.
+
+use super::Sight::{Blind, Depth, Surface, World};
+use super::{Builtin, MANY, Outcome, expected, index_argument, list_argument};
+use crate::data::{Atom, Mutable, Role, Value};
+use crate::host::Context;
+
+macro_rules! atom_predicate {
+    ($name:literal, $pattern:pat) => {
+        Surface.of($name, (1, 1), |_, given| Ok(matches!(given[0], Value::Atom($pattern)).into()))
+    };
+}
+
+pub(super) static TABLE: &[Builtin] = &[
+    Blind.of("cons", (2, 2), |_, given| Ok(Value::cons(given[0].clone(), given[1].clone()))),
+    Blind.of("car", (1, 1), |_, given| Ok(halves(&given[0])?.0.clone())),
+    Blind.of("cdr", (1, 1), |_, given| Ok(halves(&given[0])?.1.clone())),
+    Blind.of("list", (0, MANY), |_, given| Ok(Value::list(given.iter().cloned()))),
+    Blind.of("length", (1, 1), |_, given| Ok(list_argument(&given[0])?.len().into())),
+    Blind.of("identity", (1, 1), |_, given| Ok(given[0].clone())),
+    Blind.of("void", (0, MANY), |_, _| Ok(Value::VOID)),
+    atom_predicate!("null?", Atom::Nil),
+    atom_predicate!("not", Atom::Boolean(false)),
+    atom_predicate!("boolean?", Atom::Boolean(_)),
+    atom_predicate!("number?", Atom::Number(_)),
+    atom_predicate!("char?", Atom::Character(_)),
+    atom_predicate!("string?", Atom::String(_)),
+    atom_predicate!("symbol?", Atom::Symbol(_) | Atom::Unique(_)),
+    atom_predicate!("var?", Atom::Unknown(_)),
+    Surface.of("pair?", (1, 1), |_, given| Ok(given[0].as_data_pair().is_some().into())),
+    Surface.of("procedure?", (1, 1), |_, given| Ok(given[0].is_procedure().into())),
+    Surface.of("eq?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
+    Surface.of("eqv?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
+    Depth.of("equal?", (2, 2), |context, given| Ok(equal(context, &given[0], &given[1])?.into())),
+    Surface
+        .of("vector?", (1, 1), |_, given| Ok(given[0].as_mutable(Role::Vector).is_some().into())),
+    World.of("vector", (0, MANY), |_, given| Ok(Value::mutable(Role::Vector, given.to_vec()))),
+    World.of("make-vector", (1, 2), make_vector),
+    Blind.of("vector-length", (1, 1), |_, given| Ok(row(&given[0])?.items().len().into())),
+    World.of("vector-ref", (2, 2), |_, given| with_item(given, |item| item.clone())),
+    World.of("vector-set!", (3, 3), |_, given| {
+        with_item(given, |item| std::mem::replace(item, given[2].clone())).map(|_| Value::VOID)
+    }),
+    World.of("%record", (1, MANY), |_, given| Ok(Value::mutable(Role::Record, given.to_vec()))),
+    Surface.of("%record-type", (1, 1), |_, given| {
+        let record = given[0].as_mutable(Role::Record);
+        Ok(record.and_then(|record| record.items().first().cloned()).unwrap_or(false.into()))
+    }),
+];
+
+fn halves(pair: &Value) -> Outcome<(&Value, &Value)> {
+    pair.as_data_pair().ok_or_else(|| expected("a pair", pair))
+}
+
+fn row(vector: &Value) -> Outcome<&Mutable> {
+    let row = vector.as_mutable(Role::Vector).or_else(|| vector.as_mutable(Role::Record));
+    row.ok_or_else(|| expected("a vector", vector))
+}
+
+fn with_item(given: &[Value], action: impl FnOnce(&mut Value) -> Value) -> Outcome {
+    let index = index_argument(&given[1])?;
+    let result = row(&given[0])?.items().get_mut(index).map(action);
+    result.ok_or_else(|| expected("an index within the vector", &given[1]))
+}
+
+fn make_vector(context: &mut Context, given: &[Value]) -> Outcome {
+    let length = index_argument(&given[0])?;
+    context.make_room(length.saturating_mul(size_of::<Value>()))?;
+    Ok(Value::mutable(Role::Vector, vec![given.get(1).cloned().unwrap_or(0.into()); length]))
+}
+
+/// Counts its work, since shared parts and cycles can make it endless.
+fn equal(context: &mut Context, left: &Value, right: &Value) -> Outcome<bool> {
+    let mut pending = smallvec::SmallVec::<[_; 8]>::from_iter([(left.clone(), right.clone())]);
+    while let Some((left, right)) = pending.pop() {
+        context.tick()?;
+        let contents = |value: &Value| Some(value.as_mutable(Role::Vector)?.items().clone());
+        if left.is_identical(&right) {
+        } else if let Some((left, right)) = left.as_data_pair().zip(right.as_data_pair()) {
+            pending.extend([(left.1.clone(), right.1.clone()), (left.0.clone(), right.0.clone())]);
+        } else if let Some((left, right)) = contents(&left).zip(contents(&right))
+            && left.len() == right.len()
+        {
+            context.make_room((pending.len() + left.len()) * 2 * size_of::<Value>())?;
+            pending.extend(left.into_iter().zip(right));
+        } else {
+            return Ok(false);
+        }
+    }
+    Ok(true)
+}
