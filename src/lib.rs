@@ -21,8 +21,9 @@ pub use annai_interp::{
     synthesize_then,
 };
 pub use annai_kanren::{
-    Answer, Cancel, Document, Limits, LoadError, Place, Program, Query, Relation, Run, Scorer,
-    Source, Stop, Value,
+    Answer, Answers, Cancel, Console, Document, FromValue, Goal, Limits, LoadError, OpenGoal,
+    Place, Program, Query, ReadErrorKind, Relation, Run, RunError, Scorer, Source, Stop, Term,
+    Value, goal, term,
 };
 pub use guide::{Guide, GuideError, Method};
 

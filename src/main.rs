@@ -22,6 +22,8 @@ enum Command {
     Synth(cli::Synth),
     /// Run a miniKanren file, and print the answers of each query on a line
     Run(cli::Run),
+    /// Define relations and ask queries at a prompt
+    Repl(cli::Repl),
     /// Print a suite of problems, drawn by running a language's interpreter
     Generate(cli::Generate),
     /// Train a guide on generated problems
@@ -34,6 +36,7 @@ fn main() {
     let ending = match Arguments::parse().command {
         Command::Synth(synth) => synth.execute(),
         Command::Run(run) => run.execute(),
+        Command::Repl(repl) => repl.execute(),
         Command::Generate(generate) => generate.execute(),
         Command::Train(train) => train.execute(),
         Command::Suite(suite) => suite.execute(),

@@ -4,7 +4,9 @@ use std::io::{self, Write};
 use std::process;
 
 use annai::training::{GenerateError, PaperDataError, TrainError};
-use annai::{GuideError, LanguageError, LoadError, ProblemError, Status, Stop, SynthesisError};
+use annai::{
+    GuideError, LanguageError, LoadError, ProblemError, RunError, Status, Stop, SynthesisError,
+};
 
 use super::diagnostic::render;
 
@@ -37,6 +39,8 @@ pub enum Failure {
     PaperData(#[from] PaperDataError),
     #[error("{0}")]
     Refused(String),
+    #[error(transparent)]
+    Run(RunError),
     #[error("cannot read {0}: {1}")]
     Input(String, io::Error),
     #[error("cannot write the output: {0}")]
@@ -48,6 +52,17 @@ impl From<SynthesisError> for Failure {
         match error {
             SynthesisError::Problem(error) => Self::Problem(error),
             SynthesisError::Scorer(_) => Self::Search(error),
+        }
+    }
+}
+
+impl From<RunError> for Failure {
+    fn from(error: RunError) -> Self {
+        match error {
+            RunError::Fault(fault) => Self::Load(fault),
+            RunError::Stopped(stop) => Self::Stopped(stop),
+            RunError::Output(error) => Self::Output(error),
+            RunError::Exit(_) | RunError::FailedTests(_) => Self::Run(error),
         }
     }
 }
@@ -65,18 +80,19 @@ impl Failure {
     fn exit_status(&self) -> i32 {
         match self {
             Self::Stopped(Stop::Interrupted) => INTERRUPTED,
-            Self::Impossible | Self::Stopped(_) => NO_ANSWER,
+            Self::Impossible | Self::Stopped(_) | Self::Run(_) => NO_ANSWER,
             _ => BAD_INPUT,
         }
     }
 
-    fn report(&self) -> String {
+    pub fn report(&self) {
         let places = match self {
             Self::Problem(error) => error.conflicts_with.iter().chain([&error.place]).collect(),
             Self::Load(error) => vec![&error.place],
             _ => Vec::new(),
         };
-        render(&self.to_string(), &places)
+        // If standard error is closed too, the exit status is all that can be said.
+        _ = writeln!(io::stderr(), "{}", render(&self.to_string(), &places));
     }
 }
 
@@ -85,7 +101,7 @@ fn advice(stop: Stop) -> &'static str {
         Stop::Timeout => "; --timeout sets it",
         Stop::StepLimit => "; --max-steps sets it",
         Stop::MemoryLimit => "; --max-memory sets it",
-        Stop::Interrupted => "",
+        Stop::Interrupted | Stop::Fault | Stop::NotFirstOrder => "",
     }
 }
 
@@ -96,9 +112,9 @@ pub fn exit(ending: Result<(), Failure>) -> ! {
         Ok(()) => 0,
         // Whoever closed the pipe has seen all that they want.
         Err(Failure::Output(error)) if error.kind() == io::ErrorKind::BrokenPipe => 0,
+        Err(Failure::Run(RunError::Exit(status))) => status.into(),
         Err(failure) => {
-            // If standard error is closed too, the exit status is all that can be said.
-            _ = writeln!(io::stderr(), "{}", failure.report());
+            failure.report();
             failure.exit_status()
         }
     })

@@ -10,15 +10,16 @@ use super::ending::Failure;
 
 /// The text of a file, or of standard input for `-`.
 pub fn read_source(path: &Path) -> Result<Source, Failure> {
-    let (name, text) = if path == Path::new("-") {
-        ("<stdin>".to_owned(), read_text(io::stdin()))
+    let (name, source) = if path == Path::new("-") {
+        ("<stdin>".to_owned(), read_text(io::stdin()).map(|text| Source::new("<stdin>", text)))
     } else {
-        (path.display().to_string(), File::open(path).and_then(read_text))
+        (path.display().to_string(), read_file(path))
     };
-    match text {
-        Ok(text) => Ok(Source::new(name, text)),
-        Err(error) => Err(Failure::Input(name, error)),
-    }
+    source.map_err(|error| Failure::Input(name, error))
+}
+
+pub fn read_file(path: &Path) -> io::Result<Source> {
+    Ok(Source::new(path.display().to_string(), read_text(File::open(path)?)?))
 }
 
 /// Stops just past the longest document, since the input may be endless.

@@ -81,10 +81,6 @@ impl Budget {
         }
         Ok(worker.join().unwrap_or_else(|cause| panic::resume_unwind(cause)))
     }
-
-    pub fn spend(&mut self, steps: u64) {
-        self.limits.steps = self.limits.steps.map(|left| left.saturating_sub(steps));
-    }
 }
 
 /// A second Ctrl-C ends the process, which may be blocked on its output.

@@ -1,10 +1,12 @@
 //! One file for each command, and what the commands share.
 
+mod console;
 mod diagnostic;
 mod ending;
 mod generate;
 mod input;
 mod limits;
+mod repl;
 mod run;
 mod search;
 mod suite;
@@ -13,6 +15,7 @@ mod train;
 
 pub use ending::exit;
 pub use generate::Generate;
+pub use repl::Repl;
 pub use run::Run;
 pub use suite::Suite;
 pub use synth::Synth;
