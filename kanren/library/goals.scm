@@ -55,6 +55,25 @@
 (define-syntax condi (syntax-rules () ((_ . clauses) (conde . clauses))))
 (define-syntax exist (syntax-rules () ((_ . form) (fresh . form))))
 
+;; Files that bring their own `defrel`, or a goal that prints, write a goal as a procedure from a
+;; state to a stream. The state is only a token here, and a goal that is applied to it is itself.
+(define %state (gensym "state"))
+(define (%procedure->goal procedure) (%stream->goal (procedure %state)))
+
+(define (%stream->goal stream)
+  (cond ((%goal? stream) stream)
+        ((eq? stream %state) succeed)
+        ((or (not stream) (null? stream)) fail)
+        ((procedure? stream) (fresh () (%stream->goal (stream))))
+        ((and (pair? stream) (null? (cdr stream))) (%stream->goal (car stream)))
+        (else (error #f "a goal that is a procedure returned" stream))))
+
+(define-syntax lambdag@ (syntax-rules () ((_ (state . parts) . body) (lambda (state) . body))))
+(define-syntax lambdaf@ (syntax-rules () ((_ () . body) (lambda () . body))))
+(define (walk term state) term)
+(define (walk* term state) term)
+(define (noo tag term) (absento tag term))
+
 (defrel (alwayso) (conde (succeed) ((alwayso))))
 (defrel (nevero) (fresh () (nevero)))
 (defrel (anyo goal) (conde (goal) ((anyo goal))))

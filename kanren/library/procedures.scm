@@ -191,6 +191,7 @@
 (define (substring text start . end)
   (list->string (drop (take (string->list text) (%option end 0 (string-length text))) start)))
 
+(define (~a . items) (apply string-append (map (lambda (item) (format "~a" item)) items)))
 (define (displayln value . port) (printf "~a\n" value))
 (define (writeln value . port) (printf "~s\n" value))
 (define (print value . port) (write value))

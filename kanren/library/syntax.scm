@@ -136,6 +136,8 @@
   (syntax-rules ()
     ((_ ((name items) ...) . body) (map (lambda (name ...) . body) (%sequence items) ...))))
 
+(define-syntax thunk (syntax-rules () ((_ . body) (lambda () . body))))
+
 (define-syntax delay
   (syntax-rules ()
     ((_ value)

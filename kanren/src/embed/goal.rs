@@ -50,6 +50,12 @@ impl<T: Into<Value>> From<T> for Term {
     }
 }
 
+impl From<&Self> for Term {
+    fn from(term: &Self) -> Self {
+        term.clone()
+    }
+}
+
 impl Goal {
     /// A call of a relation of the program or the library, such as `==` or `appendo`.
     pub fn call(relation: &str, arguments: impl IntoIterator<Item = Term>) -> Self {

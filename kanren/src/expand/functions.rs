@@ -30,6 +30,7 @@ pub(super) struct Level {
     members: Range<u32>,
     captures: IndexSet<u32, FxBuildHasher>,
     current: u32,
+    parameters: Range<u32>,
     code: Vec<(Operation, Option<Place>)>,
 }
 
@@ -168,6 +169,7 @@ impl Expander<'_, '_> {
     pub(super) fn begin_function(&mut self, index: u32, member: Member) -> Outcome {
         (self.level().current, self.place) = (index, member.place.clone());
         self.scopes.enter();
+        let first = self.locals.len() as u32;
         let (mut required, mut rest) = (0, &member.parameters);
         while let Some((parameter, others)) = rest.as_pair() {
             // As in faster-miniKanren, `fresh` may name a variable twice.
@@ -177,6 +179,7 @@ impl Expander<'_, '_> {
         if !rest.is_nil() {
             self.parameter(rest, false)?;
         }
+        self.level().parameters = first..self.locals.len() as u32;
         let function = self.function();
         (function.required, function.has_rest) = (required, !rest.is_nil());
         (function.goal, function.place) = (member.goal, member.place);
@@ -196,11 +199,25 @@ impl Expander<'_, '_> {
     pub(super) fn end_function(&mut self) {
         self.emit(Operation::Return);
         self.scopes.leave();
-        let (start, code) = (self.unit.operations.len(), std::mem::take(&mut self.level().code));
+        let body = std::mem::take(&mut self.level().code);
+        self.put_parameters_in_cells();
+        let (start, mut code) =
+            (self.unit.operations.len(), std::mem::take(&mut self.level().code));
+        code.extend(body);
         self.function().operations = start..start + code.len();
         for (operation, place) in code {
             self.unit.operations.push(operation);
             self.unit.places.push(place);
+        }
+    }
+
+    /// Which parameters are assigned to is known only once the body has been compiled.
+    fn put_parameters_in_cells(&mut self) {
+        for (variable, slot) in self.level().parameters.clone().zip(0..) {
+            if self.unit.variables[variable as usize].storage != Storage::Plain {
+                self.emit(Operation::Capture(Location::Slot(slot)));
+                self.emit(Operation::Bind { slot, variable });
+            }
         }
     }
 

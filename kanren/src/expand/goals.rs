@@ -47,6 +47,7 @@ impl Expander<'_, '_> {
     }
 
     fn goal(&mut self, form: GoalForm, variables: Value, subgoals: Vec<Value>) {
+        self.namespace.prepare_for_goals();
         let gather = Task::Emit(Operation::List(subgoals.len() as u32));
         let procedure = |form| {
             let place = self.places.of(&form).or_else(|| self.place.clone());
@@ -95,14 +96,13 @@ impl Expander<'_, '_> {
     ) -> Outcome<Value> {
         let (mut needs, mut equations) = (Needs::default(), Vec::new());
         for ((&term, name), pattern) in terms.iter().zip(names).zip(patterns) {
-            if marked("unquote", pattern) != Some(term) {
-                let template = self.matche_pattern(pattern, &mut needs)?;
-                let pattern = Value::list([standard("quasiquote"), template]);
-                equations.push(Value::list([standard("=="), pattern, name.clone()]));
-            }
-        }
-        if equations.is_empty() {
-            equations.push(standard("succeed"));
+            // A pattern that just repeats the name of its term declares nothing.
+            let template = match marked("unquote", pattern) == Some(term) {
+                true => Value::clone(pattern),
+                false => self.matche_pattern(pattern, &mut needs)?,
+            };
+            let pattern = Value::list([standard("quasiquote"), template]);
+            equations.push(Value::list([standard("=="), pattern, name.clone()]));
         }
         let variables: IndexSet<Atom, FxBuildHasher> = needs.variables.into_iter().rev().collect();
         let variables = Value::list(variables.into_iter().rev().map(Value::from));

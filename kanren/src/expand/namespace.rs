@@ -132,6 +132,15 @@ impl Namespace {
         Meaning::Global(slot)
     }
 
+    /// Loads what the search needs from the library, apart from what a program mentions.
+    pub(super) fn prepare_for_goals(&mut self) {
+        if self.globals.adapter.is_none()
+            && let Meaning::Global(slot) = self.meaning(Realm::Library, &"%procedure->goal".into())
+        {
+            self.globals.adapter = Some(slot);
+        }
+    }
+
     pub(super) fn bind(&mut self, realm: Realm, name: Arc<str>, meaning: Meaning) {
         self.meanings.insert((realm, name), meaning);
     }

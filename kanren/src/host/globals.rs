@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Code;
 use crate::data::Value;
 
 /// An index into [`Globals`].
@@ -9,7 +10,11 @@ pub(crate) type Slot = u32;
 
 /// A clone is a cheap snapshot.
 #[derive(Clone, Default)]
-pub(crate) struct Globals(Arc<Vec<Global>>);
+pub(crate) struct Globals {
+    all: Arc<Vec<Global>>,
+    /// The library's procedure that makes a goal of a procedure from a state to a stream.
+    pub(crate) adapter: Option<Slot>,
+}
 
 #[derive(Clone)]
 struct Global {
@@ -23,37 +28,48 @@ struct Global {
 
 impl Globals {
     pub(crate) fn add(&mut self, name: Arc<str>, default: Option<Slot>) -> Slot {
-        Arc::make_mut(&mut self.0).push(Global { name, value: None, default, is_volatile: false });
+        Arc::make_mut(&mut self.all).push(Global {
+            name,
+            value: None,
+            default,
+            is_volatile: false,
+        });
         self.len() - 1
     }
 
     #[inline]
     pub(crate) fn get(&self, slot: Slot) -> Option<&Value> {
-        let global = &self.0[slot as usize];
-        global.value.as_ref().or_else(|| self.0[global.default? as usize].value.as_ref())
+        let global = &self.all[slot as usize];
+        global.value.as_ref().or_else(|| self.all[global.default? as usize].value.as_ref())
+    }
+
+    /// The procedure that makes a goal of `value`, if that is a procedure and not a goal.
+    pub(crate) fn adapter_for(&self, value: &Value) -> Option<Value> {
+        let is_unary = Code::of(value).is_some_and(|code| code.function().accepts(1));
+        self.get(self.adapter?).filter(|_| is_unary && !value.is_goal()).cloned()
     }
 
     pub(crate) fn set(&mut self, slot: Slot, value: Value) {
-        Arc::make_mut(&mut self.0)[slot as usize].value = Some(value);
+        Arc::make_mut(&mut self.all)[slot as usize].value = Some(value);
     }
 
     pub(crate) fn len(&self) -> Slot {
-        self.0.len() as Slot
+        self.all.len() as Slot
     }
 
     pub(crate) fn name(&self, slot: Slot) -> &str {
-        &self.0[slot as usize].name
+        &self.all[slot as usize].name
     }
 
     pub(crate) fn is_volatile(&self, slot: Slot) -> bool {
-        self.0[slot as usize].is_volatile
+        self.all[slot as usize].is_volatile
     }
 
     pub(crate) fn make_volatile(&mut self, slot: Slot) {
-        Arc::make_mut(&mut self.0)[slot as usize].is_volatile = true;
+        Arc::make_mut(&mut self.all)[slot as usize].is_volatile = true;
     }
 
     pub(super) fn values(&self) -> impl Iterator<Item = &Value> {
-        self.0.iter().filter_map(|global| global.value.as_ref())
+        self.all.iter().filter_map(|global| global.value.as_ref())
     }
 }

@@ -82,7 +82,9 @@ impl Builder<'_, '_, '_> {
             Pending::Resolved(Resolved::Call { callee, name, arguments }) => {
                 Ok(Goal::Call { callee, name, arguments: self.terms(&arguments)? })
             }
-            Pending::Resolved(host) => self.hosted(vec![host]),
+            Pending::Resolved(Resolved::Host(call) | Resolved::HostInTurn(call)) => {
+                self.hosted(vec![Resolved::Host(call)])
+            }
             Pending::Hosted(conjunction) => self.hosted(conjunction),
             Pending::Committed(choice, clauses) => self.committed(choice, clauses),
         }

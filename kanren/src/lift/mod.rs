@@ -55,6 +55,8 @@ enum Resolved {
     },
     /// A list of a procedure and its arguments, which must be called during the search.
     Host(Value),
+    /// The same, for a goal that is a procedure of the state, and so is called only in its turn.
+    HostInTurn(Value),
 }
 
 /// A relation that is still to be defined. It fills the next free index among the callees.

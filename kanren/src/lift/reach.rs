@@ -70,6 +70,8 @@ impl Lifter<'_, '_> {
         let mut entries = Vec::new();
         // Most of these will never run.
         self.strictness = super::Strictness::Lenient;
+        let globals = &*self.evaluator.globals;
+        self.reach.values.extend(globals.adapter.and_then(|slot| globals.get(slot)).cloned());
         while self.has_host_goals
             && let Some((code, captures)) = self.reach.next_goal(self.evaluator.globals)
         {

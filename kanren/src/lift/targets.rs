@@ -75,7 +75,10 @@ impl Lifter<'_, '_> {
                 return Ok(Resolved::Call { callee, name: code.name(), arguments });
             }
         }
-        Ok(Resolved::Host(match closure.is_goal() {
+        let adapter = given.first().and_then(|goal| self.evaluator.globals.adapter_for(goal));
+        let host =
+            if adapter.as_ref() == Some(closure) { Resolved::HostInTurn } else { Resolved::Host };
+        Ok(host(match closure.is_goal() {
             true => Value::list(builtin("identity").into_iter().chain([closure.clone()])),
             false => Value::cons(closure.clone(), Value::list(given)),
         }))

@@ -50,6 +50,10 @@ impl<'a> Lexer<'a> {
             ',' if self.accept("@") => Token::Abbreviation("unquote-splicing"),
             ',' => Token::Abbreviation("unquote"),
             '"' => Token::Atom(self.string()?),
+            '#' if self.accept("'") => Token::Abbreviation("syntax"),
+            '#' if self.accept("`") => Token::Abbreviation("quasisyntax"),
+            '#' if self.accept(",@") => Token::Abbreviation("unsyntax-splicing"),
+            '#' if self.accept(",") => Token::Abbreviation("unsyntax"),
             '#' if self.accept(";") => Token::DatumComment,
             '#' if self.accept("\\") => Token::Atom(self.character()?),
             '#' if self.accept(":") => Token::Atom(Atom::Keyword(self.word()?.into())),
@@ -167,6 +171,11 @@ impl<'a> Lexer<'a> {
         let atom = match word.split_at_checked(1) {
             Some(("t", "" | "rue")) => Some(Atom::Boolean(true)),
             Some(("f", "" | "alse")) => Some(Atom::Boolean(false)),
+            // The Reasoned Schemer prints these two goals so. In Racket, `#s(` starts a structure.
+            Some(("s", "")) if !self.rest().starts_with('(') => {
+                Some(Atom::Symbol("succeed".into()))
+            }
+            Some(("u", "")) => Some(Atom::Symbol("fail".into())),
             Some(("b", digits)) => exact(digits, 2),
             Some(("o", digits)) => exact(digits, 8),
             Some(("d", digits)) => exact(digits, 10),

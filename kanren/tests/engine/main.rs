@@ -3,9 +3,11 @@
 mod agreement;
 mod conformance;
 mod depth;
+mod embedding;
 mod frontier;
 mod frontier_agreement;
 mod generator;
+mod host;
 mod limits;
 mod loading;
 mod primitives;

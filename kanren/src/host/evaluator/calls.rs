@@ -36,6 +36,11 @@ impl Evaluator<'_, '_> {
                 Some((Kind::Relation(constraint), _)) => {
                     return Err(wrong_arity(constraint.name(), constraint.arity(), count));
                 }
+                // The state that a goal is applied to is only a token.
+                Some((Kind::Code(_) | Kind::Goal(_), _)) if count == 1 => {
+                    self.pop();
+                    return Ok(());
+                }
                 _ => {
                     if is_unknown(callee) {
                         self.refuse_to_guess()?;

@@ -77,7 +77,10 @@ impl<'a, 'b> Evaluator<'a, 'b> {
         let result = self.pop();
         Ok(match self.stack.pop() {
             Some(callee) => Guess::Call(callee, result.items().cloned().collect()),
-            None => Guess::Value(result),
+            None => match self.globals.adapter_for(&result) {
+                Some(adapter) => Guess::Call(adapter, vec![result]),
+                None => Guess::Value(result),
+            },
         })
     }
 
@@ -87,7 +90,13 @@ impl<'a, 'b> Evaluator<'a, 'b> {
             match search.advance(self.context)? {
                 Progress::Answer(answer) => return Ok(Some(answer)),
                 Progress::Finished => return Ok(None),
-                Progress::Call(call) => search.supply(&self.apply(call.items().cloned())?)?,
+                Progress::Call(call) => {
+                    let mut goal = self.apply(call.items().cloned())?;
+                    if let Some(adapter) = self.globals.adapter_for(&goal) {
+                        goal = self.apply([adapter, goal])?;
+                    }
+                    search.supply(&goal)?;
+                }
             }
         }
     }
@@ -107,13 +116,24 @@ impl<'a, 'b> Evaluator<'a, 'b> {
             let floor = self.queries.last().map_or(0, |query| query.floor);
             if self.frames.len() > floor {
                 self.run_frame()?;
-            } else if let Some(mut query) = self.queries.pop() {
-                query.search.supply(&self.pop())?;
-                self.pursue(query)?;
-            } else {
+            } else if self.queries.is_empty() {
                 return Ok(());
+            } else {
+                self.supply_goal()?;
             }
         }
+    }
+
+    /// Gives the newest query the value of its host goal.
+    fn supply_goal(&mut self) -> Outcome {
+        let goal = self.pop();
+        if let Some(adapter) = self.globals.adapter_for(&goal) {
+            self.stack.extend([adapter, goal]);
+            return self.call(1, false);
+        }
+        let Some(mut query) = self.queries.pop() else { return Ok(()) };
+        query.search.supply(&goal)?;
+        self.pursue(query)
     }
 
     /// Searches until the query has its answers, or needs a host goal's value.

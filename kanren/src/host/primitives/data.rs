@@ -29,6 +29,7 @@ pub(super) static TABLE: &[Builtin] = &[
     atom_predicate!("var?", Atom::Unknown(_)),
     Surface.of("pair?", (1, 1), |_, given| Ok(given[0].as_data_pair().is_some().into())),
     Surface.of("procedure?", (1, 1), |_, given| Ok(given[0].is_procedure().into())),
+    Surface.of("%goal?", (1, 1), |_, given| Ok(given[0].is_goal().into())),
     Surface.of("eq?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
     Surface.of("eqv?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
     Depth.of("equal?", (2, 2), |context, given| Ok(equal(context, &given[0], &given[1])?.into())),

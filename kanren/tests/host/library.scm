@@ -1,0 +1,36 @@
+;; The library of relations. A test that passes prints nothing.
+
+(test (run* (x) (membero x '(a b a))) '(a b a))
+(test (run* (x) (rembero 'a '(b a c a) x)) '((b c a)))
+(test (list (run* (x) (reverseo '(a b c) x)) (run* (x) (reverseo x '(a b c)))) '(((c b a)) ((c b a))))
+(test (length (remove-duplicates (run* (x) (permuteo x '(a b c d))))) 24)
+(test (run* (n) (lengtho '(a b c) n)) '((1 1)))
+(test (run* (x) (lengtho x (build-num 2))) '((_.0 _.1)))
+(test (run* (x) (membero x '(a b c)) (distincto (list 'a x 'c))) '(b))
+(test (run 2 (x) (listo x)) '(() (_.0)))
+(test (run 3 (x) (conde ((nevero)) ((alwayso)))) '(_.0 _.0 _.0))
+
+;; Each relation agrees with the host's arithmetic, forwards and backwards.
+(define-syntax-rule (numbers (x ...) goal)
+  (map (lambda (answer) (map unbuild-num answer)) (run* (q) (fresh (x ...) goal (== q (list x ...))))))
+
+(for ([a 13])
+  (for ([b 7])
+    (define left (build-num a))
+    (define right (build-num b))
+    (test (numbers (n) (pluso left right n)) `((,(+ a b))))
+    (test (numbers (n) (minuso left right n)) (if (< a b) '() `((,(- a b)))))
+    (test (numbers (n) (*o left right n)) `((,(* a b))))
+    (test (list (length (run* (q) (<o left right))) (length (run* (q) (<=o left right))))
+          (list (if (< a b) 1 0) (if (<= a b) 1 0)))
+    (test (numbers (q r) (/o left right q r)) (if (= b 0) '() `((,(quotient a b) ,(remainder a b)))))
+    (when (> b 0)
+      (test (numbers (n) (/o n right left (build-num (- b 1)))) `((,(+ (* a b) b -1)))))
+    (when (and (< a 5) (> (+ a b) 0))
+      (test (numbers (n) (expo right left n)) `((,(expt b a)))))
+    (when (and (> a 0) (> b 1))
+      (let ((exponent (count (lambda (e) (<= (expt b e) a)) (range 1 5))))
+        (test (numbers (q r) (logo left right q r)) `((,exponent ,(- a (expt b exponent)))))))))
+
+(test (sort (map car (numbers (x y) (*o x y (build-num 12)))) <) '(1 2 3 4 6 12))
+(test (length (numbers (x y) (pluso x y (build-num 5)))) 6)
