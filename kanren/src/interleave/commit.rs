@@ -3,7 +3,7 @@
 use super::scheduler::{Ancestor, Scheduler};
 use super::stream::{Head, Node, Stream};
 use crate::compile::{BlockId, Code, SiteId};
-use crate::machine::Position;
+use crate::machine::{Live, Position};
 
 impl Scheduler {
     /// Makes the running branch a test, and returns the block that it goes on with.
@@ -11,7 +11,8 @@ impl Scheduler {
     pub(super) fn begin_test(&mut self, code: &Code, site: SiteId, once: bool) -> BlockId {
         self.machine.store.branch();
         let frame = self.machine.drop_frame();
-        let otherwise = self.machine.pause(code, Position { site, next: 1, live: 1 });
+        let live = Live { stretch: 0, clauses: 0b10 };
+        let otherwise = self.machine.pause(code, Position { site, next: 1, live });
         self.machine.continuation = frame;
         let delay = std::mem::take(&mut self.machine.pauses);
         self.enter_test(delay, Stream::of(Head::Thread(otherwise)), self.machine.depth(), once);
