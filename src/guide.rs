@@ -1,6 +1,8 @@
 //! The guides, by the names that `--guide` takes.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
+use std::str::FromStr;
 
 use annai_guide::{FileError, GuideFile, Head, Kind, NeuralScorer};
 use annai_interp::{Language, Strategy};
@@ -31,22 +33,43 @@ enum Order {
 }
 
 /// How a network is put to work.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Method {
-    /// One pass prices all clauses of a choice, and independent groups are solved apart
+    /// One pass prices all clauses of a choice, and independent groups are solved apart.
     #[default]
     Annai,
-    /// As published: each child is scored by its constraints, and the best in the frontier is next
+    /// As published: each child is scored by its constraints, and the best in the frontier is next.
     Paper,
 }
 
 impl Method {
+    /// What a table calls the guide `name` when it works by this method.
+    pub fn label(self, name: &str) -> String {
+        if self == Self::Annai { name.into() } else { format!("{name} --method {self}") }
+    }
+
     /// The head that a network needs for this method.
     pub fn head(self) -> Head {
         match self {
             Self::Annai => Head::Clauses,
             Self::Paper => Head::Candidates,
         }
+    }
+}
+
+impl fmt::Display for Method {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.pad(if *self == Self::Paper { "paper" } else { "annai" })
+    }
+}
+
+impl FromStr for Method {
+    type Err = GuideError;
+
+    fn from_str(name: &str) -> Result<Self, GuideError> {
+        let named =
+            [Self::Annai, Self::Paper].into_iter().find(|method| method.to_string() == name);
+        named.ok_or(GuideError::UnknownMethod)
     }
 }
 
@@ -57,6 +80,9 @@ pub enum GuideError {
     /// The name is neither a guide's nor a file's.
     #[error("there is no guide or file `{0}`; the guides are: {names}", names = Guide::NAMES.join(", "))]
     Unknown(String),
+    /// The name is not a method's.
+    #[error("the methods are annai and paper")]
+    UnknownMethod,
     /// No such guide is built in for this language and method.
     #[error("no `{0}` guide is built in for this language and method; `annai train` makes one")]
     NotShipped(String),
@@ -97,6 +123,9 @@ impl Guide {
             ("heuristic", Method::Annai, _) => {
                 return Ok(Self(Order::Constant(language.constant_costs())));
             }
+            ("naive" | "heuristic", Method::Paper, _) => {
+                return Err(GuideError::OtherMethod(name.into()));
+            }
             (_, _, Some((_, bytes))) => GuideFile::from_bytes(bytes),
             _ if Self::NAMES.contains(&name) => return Err(GuideError::NotShipped(name.into())),
             _ if Path::new(name).exists() => GuideFile::read(name),
@@ -109,6 +138,17 @@ impl Guide {
             return Err(GuideError::OtherMethod(name.into()));
         }
         Ok(Self(Order::Learned(Box::new(scorer))))
+    }
+
+    /// The rows of the paper's table, each with its label: the five guides, and then its own method.
+    pub fn of_the_paper(language: &Language) -> Result<Vec<(String, Self)>, GuideError> {
+        let ours = Self::NAMES.map(|name| (name.to_owned(), Method::Annai));
+        let rows =
+            ours.into_iter().chain([(Self::default_name(language, Method::Paper), Method::Paper)]);
+        rows.map(|(name, method)| {
+            Ok((method.label(&name), Self::for_method(&name, language, method)?))
+        })
+        .collect()
     }
 
     /// The strategy that consults this guide.

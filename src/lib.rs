@@ -32,7 +32,7 @@ pub mod training {
     pub use annai_guide::{Config, Device, GuideFile, Head, Kind};
     pub use annai_training::{
         Budget, Cell, Distribution, Ending, Family, Files, GenerateError, Generated, Generator,
-        Histograms, PaperDataError, PaperSuites, Plot, Point, Recipe, Record, Results, Runner,
-        Shape, Shard, ShardError, Solver, TrainError, Trainer,
+        Histograms, Paper, PaperDataError, Plot, Point, Recipe, Record, Results, Runner, Shape,
+        Shard, ShardError, Solver, Suite, TrainError, Trainer, check_writable,
     };
 }

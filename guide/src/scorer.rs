@@ -17,8 +17,8 @@ use crate::{
 const MAX_SURPRISE: f32 = 4.6;
 /// Added for each choice, so that no chain of confident choices is followed for ever.
 const STEP_COST: f32 = 0.01;
-/// The cache is emptied at this many tokens, which take about 30 MB.
-const MAX_CACHED_TOKENS: usize = 1 << 19;
+/// The cache is emptied at this many tokens, which take about 8 MB.
+const MAX_CACHED_TOKENS: usize = 1 << 17;
 /// The key in a guide file's settings under which the encoder's stand, as JSON.
 const ENCODER_KEY: &str = "encoder";
 

@@ -52,6 +52,11 @@ impl Language {
         &self.evalo
     }
 
+    /// What a user who has found no program should know of the language.
+    pub fn shortcomings(&self) -> &'static str {
+        "`mini` has no conditionals, arithmetic or recursion: it only rearranges parts of its input"
+    }
+
     /// The best costs that look at nothing but the clause, for the `heuristic` guide.
     pub fn constant_costs(&self) -> ConstantCosts {
         ConstantCosts::new(&self.evalo, mini::clause_cost)

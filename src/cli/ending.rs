@@ -39,6 +39,10 @@ pub enum Failure {
     PaperData(#[from] PaperDataError),
     #[error("{0}")]
     Refused(String),
+    #[error("training was interrupted and saved in {0}; add --resume to carry on")]
+    Suspended(String),
+    #[error("{0}")]
+    Noted(Box<Self>, &'static str),
     #[error(transparent)]
     Run(RunError),
     #[error("cannot read {0}: {1}")]
@@ -79,7 +83,8 @@ impl Failure {
 
     fn exit_status(&self) -> i32 {
         match self {
-            Self::Stopped(Stop::Interrupted) => INTERRUPTED,
+            Self::Stopped(Stop::Interrupted) | Self::Suspended(_) => INTERRUPTED,
+            Self::Noted(failure, _) => failure.exit_status(),
             Self::Impossible | Self::Stopped(_) | Self::Run(_) => NO_ANSWER,
             _ => BAD_INPUT,
         }
@@ -93,6 +98,9 @@ impl Failure {
         };
         // If standard error is closed too, the exit status is all that can be said.
         _ = writeln!(io::stderr(), "{}", render(&self.to_string(), &places));
+        if let Self::Noted(_, note) = self {
+            _ = writeln!(io::stderr(), "note: {note}");
+        }
     }
 }
 

@@ -76,11 +76,9 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 impl Generate {
     pub fn execute(&self) -> Result<(), Failure> {
         let language = self.language.load()?;
-        let suite = Generator::new(&language)?.suite(
-            &self.distribution.resolve(),
-            self.count as usize,
-            self.seed,
-        )?;
+        let generator = Generator::new(&language)?;
+        let suite =
+            generator.suite(&self.distribution.resolve(), self.count as usize, self.seed)?;
         let mut out = BufWriter::new(io::stdout().lock());
         for (generated, entry) in &suite {
             writeln!(out, ";; Drawn from {}\n{entry}\n", generated.program)?;
@@ -88,7 +86,7 @@ impl Generate {
         out.flush()?;
         if self.histograms {
             let problems: Vec<_> = suite.into_iter().map(|(generated, _)| generated).collect();
-            write!(io::stderr(), "{}", Histograms::of(&problems))?;
+            write!(io::stderr(), "{}", Histograms::of(&problems, &generator.forms()))?;
         }
         Ok(())
     }

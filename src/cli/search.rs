@@ -30,8 +30,8 @@ pub struct SearchOptions {
     /// [default: the best built in]
     #[arg(long)]
     pub guide: Option<String>,
-    /// How a learned guide is put to work
-    #[arg(long, value_enum, default_value_t)]
+    /// How a learned guide is put to work: annai, or paper for the method as published
+    #[arg(long, default_value_t)]
     pub method: Method,
     #[command(flatten)]
     pub limits: LimitOptions,

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use annai::{Outcome, Problem, Source, Status, synthesize_then};
+use annai::{Outcome, Problem, Source, Status, Stop, synthesize_then};
 use clap::Args;
 
 use super::ending::{Failure, exit};
@@ -37,7 +37,13 @@ impl Synth {
                 return self.print(&Outcome { status, program: None, steps: 0, seconds });
             }
         };
-        let report = |outcome| exit(self.print(&outcome));
+        let explain = |failure| match failure {
+            Failure::Stopped(Stop::Timeout) => {
+                Failure::Noted(Box::new(failure), language.shortcomings())
+            }
+            _ => failure,
+        };
+        let report = |outcome| exit(self.print(&outcome).map_err(explain));
         synthesize_then(&problem, &language, guide.strategy(), budget.remaining(), report)?
     }
 

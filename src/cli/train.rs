@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use annai::training::{Budget, Config, Device, Ending, Files, Kind, Recipe, Trainer};
-use annai::{Language, Method, Stop};
+use annai::{Language, Method};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
@@ -25,11 +25,11 @@ const BAR_STEPS: u64 = 1000;
 pub struct Train {
     #[command(flatten)]
     language: LanguageOption,
-    /// The network to train: gnn, lstm or program-lstm
-    #[arg(long, value_name = "KIND", default_value = "gnn", value_parser = kind)]
-    guide: Kind,
-    /// How the network is put to work
-    #[arg(long, value_enum, default_value_t)]
+    /// The network to train: gnn, lstm or program-lstm [default: gnn]
+    #[arg(long, value_name = "KIND", value_parser = kind)]
+    guide: Option<Kind>,
+    /// How the network is put to work: annai, or paper for the method as published
+    #[arg(long, default_value_t)]
     method: Method,
     /// Train for this long; 0 writes untrained weights [default: 5]
     #[arg(long, value_name = "M", value_parser = minutes, allow_hyphen_values = true)]
@@ -87,53 +87,49 @@ struct ModelOptions {
 impl Train {
     pub fn execute(&self) -> Result<(), Failure> {
         let language = self.language.load()?;
-        let default_path = || format!("{}-{}.safetensors", language.name(), self.guide).into();
+        let default_path = || format!("{}-{}.safetensors", language.name(), self.kind()).into();
         let files = Files::beside(self.out.clone().unwrap_or_else(default_path));
+        let cancel = cancel_on_interrupt();
         let mut trainer = self.trainer(&language, &files)?;
         let style =
             ProgressStyle::with_template("{bar:24} {percent:>3}% {eta:>4} left  {wide_msg}");
         let bar = ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is valid"));
-        let ending = trainer.run(&files, &cancel_on_interrupt(), |trainer| {
+        let ending = trainer.run(&files, &cancel, |trainer| {
             bar.set_position((trainer.spent() * BAR_STEPS as f64) as u64);
             bar.set_message(status(trainer));
         });
         bar.finish_and_clear();
         if ending? == Ending::Interrupted {
-            writeln!(
-                io::stderr(),
-                "saved {}; add --resume to carry on",
-                files.checkpoint.display()
-            )?;
-            return Err(Failure::Stopped(Stop::Interrupted));
+            return Err(Failure::Suspended(files.checkpoint.display().to_string()));
         }
         Ok(writeln!(io::stderr(), "{}\nwrote {}", status(&trainer), files.guide.display())?)
     }
 
     fn trainer<'a>(&self, language: &'a Language, files: &Files) -> Result<Trainer<'a>, Failure> {
-        let refuse =
-            |path: &PathBuf, advice| Err(Failure::Refused(format!("{} {advice}", path.display())));
-        if files.guide.is_dir() {
-            refuse(&files.guide, "is a folder; --out names a file")
-        } else if self.resume && !files.checkpoint.exists() {
-            refuse(&files.checkpoint, "does not exist, so there is no unfinished run to resume")
-        } else if self.resume {
-            Ok(Trainer::resume_from(language, files, self.device)?)
-        } else if !self.force && files.checkpoint.exists() {
-            refuse(
-                &files.checkpoint,
-                "holds an unfinished run; --resume carries on, and --force starts again",
-            )
-        } else if !self.force && files.guide.exists() {
-            refuse(&files.guide, "exists; --force replaces it")
-        } else {
-            Ok(Trainer::new(language, self.recipe(), self.device)?)
+        if !self.resume {
+            return Ok(Trainer::start_at(language, files, self.force, self.recipe(), self.device)?);
         }
+        let trainer = Trainer::resume_from(language, files, self.device)?;
+        let (saved, default) =
+            (trainer.recipe(), Recipe::new(self.kind(), Method::default().head(), self.device));
+        let other_kind = self.guide.filter(|&kind| kind != saved.network.kind).map(|_| "guide");
+        match other_kind.or(saved.conflict(&self.recipe(), &default)) {
+            None => Ok(trainer),
+            Some(setting) => Err(Failure::Refused(format!(
+                "--resume cannot change the {setting} of a run that began as `{}`",
+                saved.command
+            ))),
+        }
+    }
+
+    fn kind(&self) -> Kind {
+        self.guide.unwrap_or(Kind::Gnn)
     }
 
     fn recipe(&self) -> Recipe {
         let (default, model) =
-            (Recipe::new(self.guide, self.method.head(), self.device), &self.model);
-        let untied = model.rounds.filter(|_| self.guide == Kind::Gnn).map(|rounds| rounds.min(16));
+            (Recipe::new(self.kind(), self.method.head(), self.device), &self.model);
+        let untied = model.rounds.filter(|_| self.kind() == Kind::Gnn).map(|rounds| rounds.min(16));
         let steps = self.steps.map(|steps| Budget::Steps(steps.into()));
         Recipe {
             network: Config {

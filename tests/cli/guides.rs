@@ -93,3 +93,18 @@ fn the_papers_method_needs_a_guide_that_was_trained_for_it() {
         assert!(finished.stderr.contains("method"), "{}", finished.stderr);
     }
 }
+
+#[test]
+fn a_tail_of_the_input_is_taken_whole_however_far_in_or_long() {
+    for (length, dropped) in [(40, 20), (6000, 1)] {
+        let check = |first: usize| {
+            let atoms: Vec<String> = (first..first + length).map(|atom| atom.to_string()).collect();
+            format!("(check-equal? (f '({})) '({}))", atoms.join(" "), atoms[dropped..].join(" "))
+        };
+        for guide in ["lstm", "gnn"] {
+            let finished =
+                annai(&["synth", "-", "--guide", guide, "--json"], &(check(0) + &check(10_000)));
+            assert_eq!(finished.json()["steps"], dropped + 1, "{guide}");
+        }
+    }
+}

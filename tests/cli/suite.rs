@@ -56,7 +56,7 @@ fn a_family_grows_until_the_guide_fails() {
     let (last, before) = results.split_last().unwrap();
     assert!(before.len() > 3 && before.iter().all(|line| line["correct"] == true));
     assert_eq!(last["status"], "step-limit");
-    assert!(annai(&["suite", "repeat", "--largest", "25"], "").stdout.contains("| 25+ "));
+    assert!(annai(&["suite", "repeat", "--largest", "22"], "").stdout.contains("| 22+ "));
 }
 
 #[test]
@@ -74,6 +74,8 @@ fn a_name_stays_text_in_the_plot() {
     let plot = format!("{path}.svg");
     assert_eq!(annai(&["suite", &path, "--plot", &plot], "").status, Some(0));
     assert!(fs::read_to_string(plot).unwrap().contains("a&amp;b.scm"));
+    assert_eq!(annai(&["suite", &path, "--plot", &path], "").status, Some(2));
+    assert!(fs::read_to_string(path).unwrap().starts_with("(problem"));
 }
 
 #[test]
@@ -84,7 +86,7 @@ fn the_papers_table_is_made_from_files_in_its_authors_format() {
     let test = line("(cdr (var ()))") + &line("(cons (quote (var x)) (var ()))");
     fs::write(folder.path().join("test_problems.txt"), test).unwrap();
     for name in ["repeat_test.txt", "drop_last_test.txt", "bring_to_front_test.txt"] {
-        fs::write(folder.path().join(name), line("(car (var ()))")).unwrap();
+        fs::write(folder.path().join(name), line("(cdr (var ()))")).unwrap();
     }
     let path = folder.path().to_str().unwrap();
     let table = annai(&["suite", "paper", path], "").stdout;
@@ -102,4 +104,18 @@ fn the_papers_table_is_made_from_files_in_its_authors_format() {
     .unwrap();
     let refused = annai(&["suite", "paper", path], "");
     assert!(refused.stderr.contains("repeat_test.txt:2:1"), "{}", refused.stderr);
+}
+
+#[cfg(unix)]
+#[test]
+fn an_interrupt_keeps_the_results_so_far() {
+    use std::io::Read;
+
+    let suite = r#"(problem "easy" (check-equal? (f 'a) 'a))
+                   (problem "endless" (check-equal? (f 1) 'a) (check-equal? (f 2) 'b))"#;
+    let mut child = crate::start(&["suite", "-", "--timeout", "100"], suite);
+    child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
+    let finished = crate::signal(child, "INT");
+    assert_eq!(finished.status, Some(130));
+    assert!(finished.stdout.contains("| 1/1 |"), "{}", finished.stdout);
 }

@@ -38,13 +38,17 @@ fn a_run_that_is_interrupted_or_killed_resumes_to_the_same_bytes() {
     assert_eq!(train(&["--steps", "60", "--out", &unbroken]).status, Some(0));
     for (signal, status) in [("INT", Some(130)), ("KILL", None)] {
         let (_folder, out) = folder("broken.safetensors");
-        let child = crate::start(&[&SMALL[..], &["--steps", "60", "--out", &out]].concat(), "");
-        // The guide is first written at the first validation, a twentieth of the way in.
-        while !Path::new(&out).exists() {
+        fs::write(&out, "older guide").unwrap();
+        let child =
+            crate::start(&[&SMALL[..], &["--steps", "60", "--out", &out, "--force"]].concat(), "");
+        // The curve is first written at the first validation, a twentieth of the way in.
+        while !Path::new(&format!("{out}.svg")).exists() {
             std::thread::sleep(std::time::Duration::from_millis(1));
         }
         assert_eq!(crate::signal(child, signal).status, status);
+        assert_eq!(fs::read(&out).unwrap(), b"older guide");
         assert!(train(&["--out", &out]).stderr.contains("unfinished run"));
+        assert!(train(&["--out", &out, "--resume", "--steps", "99"]).stderr.contains("budget"));
         assert_eq!(annai(&["train", "--resume", "--out", &out], "").status, Some(0));
         for suffix in ["", ".svg"] {
             let read = |path| fs::read(format!("{path}{suffix}")).unwrap();

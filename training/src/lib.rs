@@ -10,8 +10,8 @@ mod suite;
 mod train;
 
 pub use generate::{Distribution, GenerateError, Generated, Generator, Histograms, Shape};
-pub use plot::Plot;
+pub use plot::{Plot, check_writable};
 pub use suite::{
-    Cell, Family, PaperDataError, PaperSuites, Record, Results, Runner, Shard, ShardError, Solver,
+    Cell, Family, Paper, PaperDataError, Record, Results, Runner, Shard, ShardError, Solver, Suite,
 };
 pub use train::{Budget, Ending, Files, Point, Recipe, TrainError, Trainer};

@@ -80,7 +80,7 @@ fn every_kind_of_run_resumes_from_its_checkpoint_to_the_bit() {
         (Kind::Gnn, Head::Candidates),
     ];
     for (kind, head) in kinds {
-        let advance = |trainer: &mut Trainer<'_>| (0..10).for_each(|_| _ = trainer.step().unwrap());
+        let advance = |trainer: &mut Trainer<'_>| (0..10).for_each(|_| trainer.step().unwrap());
         let mut unbroken =
             Trainer::new(&language, recipe(kind, head, 1000, 4), Device::Cpu).unwrap();
         advance(&mut unbroken);
@@ -90,7 +90,7 @@ fn every_kind_of_run_resumes_from_its_checkpoint_to_the_bit() {
         advance(&mut unbroken);
         advance(&mut resumed);
         let [unbroken, resumed] =
-            [unbroken, resumed].map(|trainer| trainer.guide().unwrap().to_bytes().unwrap());
+            [unbroken, resumed].map(|trainer| trainer.latest_guide().unwrap().to_bytes().unwrap());
         assert!(unbroken == resumed, "{kind} {head}");
     }
 }

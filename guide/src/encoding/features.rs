@@ -53,6 +53,10 @@ pub(super) enum Family {
     Unifies,
     /// In every example, this other argument unifies with the term in this place.
     UnifiesEverywhere,
+    /// On a whole argument: it unifies with a part of this other argument.
+    Found,
+    /// On a whole argument: it does so at the same place in every example.
+    FoundEverywhere,
 }
 
 const FLAGS: [&str; Flag::InFocus as usize + 1] = [
@@ -71,8 +75,15 @@ const FLAGS: [&str; Flag::InFocus as usize + 1] = [
     "invariant",
     "in focus",
 ];
-const FAMILIES: [&str; Family::UnifiesEverywhere as usize + 1] =
-    ["depth", "within", "also within", "unifies with", "everywhere unifies with"];
+const FAMILIES: [&str; Family::FoundEverywhere as usize + 1] = [
+    "depth",
+    "within",
+    "also within",
+    "unifies with",
+    "everywhere unifies with",
+    "found in",
+    "everywhere found in",
+];
 const FIRST_SITE: usize = FLAGS.len() + FAMILIES.len() * ARGUMENTS;
 
 impl Flag {

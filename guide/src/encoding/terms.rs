@@ -1,6 +1,6 @@
 //! A compact copy of a candidate's terms, in which equal subterms are one node.
 
-use annai_kanren::{Identity, Shape, TermView};
+use annai_kanren::{GroundId, Identity, Shape, TermView};
 use rustc_hash::{FxBuildHasher, FxHashMap};
 
 /// The pairs of one argument that are copied. The rest is opaque, so a step's cost has a bound.
@@ -18,7 +18,7 @@ pub(super) enum Kind {
     Atom,
     Variable,
     Pair(NodeId, NodeId),
-    /// A pair past the limit, which equals only itself.
+    /// A pair past the limit, whose halves are unknown.
     Opaque,
 }
 
@@ -29,10 +29,24 @@ pub(super) struct Node<'a> {
     pub(super) view: TermView<'a>,
 }
 
-/// Two terms are equal exactly when their nodes are, unless they have opaque parts.
+/// Finds a term that has been copied already. A ground one is found wherever it lies, so equal
+/// terms are one node even when they are too large to copy whole.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Key {
+    Ground(GroundId),
+    Open(Identity),
+}
+
+impl Key {
+    fn of(view: TermView<'_>) -> Self {
+        view.ground_id().map_or(Self::Open(view.identity()), Self::Ground)
+    }
+}
+
+/// Terms with one node are equal. Equal terms have one node, unless they are open and very large.
 pub(super) struct Terms<'a> {
     nodes: Vec<Node<'a>>,
-    by_identity: FxHashMap<Identity, NodeId>,
+    by_key: FxHashMap<Key, NodeId>,
     by_halves: FxHashMap<(NodeId, NodeId), NodeId>,
     comparisons: usize,
     to_copy: Vec<(TermView<'a>, bool)>,
@@ -44,7 +58,7 @@ impl<'a> Terms<'a> {
     pub(super) fn new() -> Self {
         Self {
             nodes: Vec::with_capacity(USUAL_NODES),
-            by_identity: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
+            by_key: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
             by_halves: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
             comparisons: 0,
             to_copy: Vec::new(),
@@ -67,7 +81,7 @@ impl<'a> Terms<'a> {
         while let Some((view, has_halves)) = self.to_copy.pop() {
             let id = if has_halves {
                 self.add_pair(view)
-            } else if let Some(&id) = self.by_identity.get(&view.identity()) {
+            } else if let Some(&id) = self.by_key.get(&Key::of(view)) {
                 id
             } else {
                 match view.shape() {
@@ -98,14 +112,14 @@ impl<'a> Terms<'a> {
                 self.node(car).is_ground && self.node(cdr).is_ground,
             );
         }
-        self.by_identity.insert(view.identity(), id);
+        self.by_key.insert(Key::of(view), id);
         id
     }
 
     fn add_node(&mut self, view: TermView<'a>, kind: Kind, is_ground: bool) -> NodeId {
         let id = self.nodes.len() as NodeId;
         self.nodes.push(Node { kind, is_ground, view });
-        self.by_identity.insert(view.identity(), id);
+        self.by_key.insert(Key::of(view), id);
         id
     }
 

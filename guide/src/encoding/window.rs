@@ -56,7 +56,9 @@ impl Framer<'_, '_> {
                 Describer { framer: self, counterparts, within: &within, argument, places };
             describer.show(&self.select(places, counterparts), &mut window.shown);
         }
-        if !self.settings.annotated {
+        if self.settings.annotated {
+            mark_found(&mut window.shown, constraint, counterparts);
+        } else {
             self.number_leaves(&mut window.shown);
         }
         window
@@ -107,6 +109,35 @@ impl Framer<'_, '_> {
         chosen.sort_unstable();
         chosen.dedup();
         chosen
+    }
+}
+
+/// Notes on each argument's root where it was found, so that a network need not carry that from a
+/// match that lies far off.
+fn mark_found(shown: &mut [Shown], constraint: &Surveyed<'_>, counterparts: &Counterparts) {
+    let roots = shown.iter_mut().filter(|shown| matches!(shown.edge, Some((_, None))));
+    let matches: Vec<(u8, u8)> = constraint
+        .arguments
+        .iter()
+        .map(|places| {
+            let matched = places.iter().filter(|place| place.unifies != 0);
+            matched.fold((0, 0), |(here, everywhere), place| {
+                (
+                    here | place.unifies,
+                    everywhere | counterparts.agreement(place).map_or(0, |all| all.unifies),
+                )
+            })
+        })
+        .collect();
+    for (argument, root) in roots.enumerate() {
+        for (other, &(here, everywhere)) in matches.iter().enumerate() {
+            for (family, patterns) in [(Family::Found, here), (Family::FoundEverywhere, everywhere)]
+            {
+                if patterns >> argument & 1 != 0 {
+                    root.token.insert(family.index(other));
+                }
+            }
+        }
     }
 }
 

@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 
 pub use error::FileError;
 
-use crate::{Config, Network, Tensors, Vocabulary};
+use crate::{Config, Network, NetworkError, Tensor, Tensors, Vocabulary};
 use container::Container;
 
 /// The format that is written, and the newest that is read.
@@ -42,6 +42,19 @@ pub struct Checkpoint {
     /// Such as [`Optimizer::to_tensors`](crate::Optimizer::to_tensors). They may hold `f32`, `f64`,
     /// `u8`, `u32` or `i64`, and only a vector may be empty.
     pub tensors: Tensors,
+}
+
+impl Checkpoint {
+    /// Keeps some bytes among the tensors.
+    pub fn insert_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<(), NetworkError> {
+        self.tensors.insert(name.into(), Tensor::new(bytes, &candle_core::Device::Cpu)?);
+        Ok(())
+    }
+
+    /// The bytes that were kept under this name, if any.
+    pub fn bytes(&self, name: &str) -> Result<Option<Vec<u8>>, NetworkError> {
+        Ok(self.tensors.get(name).map(Tensor::to_vec1).transpose()?)
+    }
 }
 
 /// The contents of a guide file, which is one safetensors file.

@@ -108,5 +108,9 @@ pub(super) fn head_of(value: &Value) -> Option<&str> {
 }
 
 fn unknown(form: Form) -> ProblemError {
-    Expected("a `define`, or a check such as `check-equal?`").at(form.place())
+    let expected = match head_of(form.value()) {
+        Some("problem") => "a single problem; `annai suite` runs a suite file",
+        _ => "a `define`, or a check such as `check-equal?`",
+    };
+    Expected(expected).at(form.place())
 }

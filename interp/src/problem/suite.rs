@@ -28,7 +28,10 @@ impl SuiteEntry {
     }
 
     fn read(form: Form) -> Result<Self, ProblemError> {
-        let malformed = || Expected("`(problem \"NAME\" FORM ...)`").at(form.place());
+        let malformed = || {
+            Expected("`(problem \"NAME\" FORM ...)`; `annai synth` solves a single problem")
+                .at(form.place())
+        };
         let Some(("problem", operands)) = form.as_call() else { return Err(malformed()) };
         let (name, body) = operands.split_first().ok_or_else(malformed)?;
         let Value::Atom(Atom::String(name)) = name.value() else {

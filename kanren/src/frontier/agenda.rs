@@ -75,6 +75,10 @@ pub(super) struct Agenda {
 impl Agenda {
     pub(super) const BYTES_PER_TASK: usize = 2 * size_of::<Entry>();
 
+    /// An agenda with the least room that its collections take once they are used.
+    pub(super) const BYTES_WHEN_SMALL: usize =
+        size_of::<Self>() + 4 * (size_of::<Reached>() + size_of::<Entry>());
+
     pub(super) fn push(&mut self, score: f32, task: Task) {
         self.pushed += 1;
         self.entries.push(Entry { score, sequence: self.pushed, task });

@@ -53,7 +53,7 @@ pub(super) struct Target {
 
 impl Distribution {
     /// The most that any range may reach. Drawing time grows with the square of the size.
-    pub const MAX: usize = 1000;
+    pub const MAX: usize = 300;
 
     /// Fails on the first range that is empty, or lies outside what can be drawn.
     pub(crate) fn check(&self) -> Result<(), GenerateError> {

@@ -1,6 +1,5 @@
 //! How a set of problems is spread over the variables that matter.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::Generated;
@@ -13,21 +12,24 @@ const MAX_BINS: usize = 16;
 pub struct Histograms(Vec<(&'static str, Vec<(String, usize)>)>);
 
 impl Histograms {
-    /// The histograms of `problems`.
-    pub fn of(problems: &[Generated]) -> Self {
+    /// The histograms of `problems`, whose language has these `forms`.
+    pub fn of(problems: &[Generated], forms: &[&str]) -> Self {
         let by = |measure: fn(&Generated) -> usize| {
             binned(&problems.iter().map(measure).collect::<Vec<_>>())
         };
-        let mut forms = BTreeMap::<String, usize>::new();
-        for name in problems.iter().flat_map(|problem| BTreeSet::from_iter(&problem.clauses)) {
-            *forms.entry(name.clone()).or_default() += 1;
-        }
+        let uses = |form: &str| {
+            problems
+                .iter()
+                .filter(|problem| problem.clauses.iter().any(|clause| clause == form))
+                .count()
+        };
+        let forms = forms.iter().map(|&form| (form.to_owned(), uses(form)));
         Self(vec![
             ("program size", by(|problem| problem.clauses.len())),
             ("input depth", by(|problem| problem.shape.depth)),
             ("input length", by(|problem| problem.shape.length)),
             ("examples", by(|problem| problem.given.len())),
-            ("problems that use each form", forms.into_iter().collect()),
+            ("problems that use each clause", forms.collect()),
         ])
     }
 }

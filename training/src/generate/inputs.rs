@@ -87,7 +87,9 @@ impl Inputs {
     ) -> Option<Answer> {
         let query = self.0.relation.query(least.clone(), vec![vec![least.clone()]]).ok()?;
         let most = 8 + (target.shape.length + 2) * (target.shape.depth + 1) + least.parts().count();
-        let walk = self.0.walk(&query, 0..=most, |_, clause| style[clause], random)?;
+        // Short walks are by far the likeliest, and cannot make a long list.
+        let least_choices = if target.is_aimed_at { target.shape.length } else { 0 };
+        let walk = self.0.walk(&query, least_choices..=most, |_, clause| style[clause], random)?;
         Some(walk.answer).filter(|answer| Shape::of(&answer.term).is_within(target.largest))
     }
 }

@@ -59,7 +59,9 @@ pub enum GenerateError {
         least: usize,
     },
     /// Too few distinct problems fit the distribution.
-    #[error("found only {0} distinct problems; ask for fewer, or for a wider range of sizes")]
+    #[error(
+        "too few distinct problems fit (found: {0}); ask for fewer, or for a wider range of sizes"
+    )]
     Exhausted(usize),
 }
 
@@ -118,6 +120,12 @@ impl<'a> Generator<'a> {
         Ok(generator)
     }
 
+    /// The names of the clauses that programs are made of.
+    pub fn forms(&self) -> Vec<&str> {
+        let choices = self.evalo.relation.sites().filter(|site| site.clauses().len() > 1);
+        choices.flat_map(|site| site.clauses()).collect()
+    }
+
     /// `count` problems with distinct programs, each also as it stands in a suite.
     pub fn suite(
         &self,
@@ -144,7 +152,10 @@ impl<'a> Generator<'a> {
         let (mut problems, mut seen, mut drawn, mut misses) =
             (Vec::new(), FxHashSet::default(), 0, 0);
         while problems.len() < count {
-            let indices = drawn..drawn + (count - problems.len()).clamp(16, 1024) as u64;
+            let indices = drawn
+                ..drawn
+                    + (count - problems.len()).clamp(rayon::current_num_threads().min(1024), 1024)
+                        as u64;
             drawn = indices.end;
             let batch: Vec<_> = indices
                 .into_par_iter()

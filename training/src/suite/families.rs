@@ -37,14 +37,14 @@ impl Family {
     }
 
     /// The least N that makes a problem.
-    pub(super) fn smallest(self) -> usize {
+    fn smallest(self) -> usize {
         if self == Self::Repeat { 1 } else { 2 }
     }
 
     /// The problems in order of N, up to `largest`, each with its N.
     pub fn problems(self, largest: usize, seed: u64) -> Vec<(usize, SuiteEntry)> {
-        let sizes =
-            (self.smallest()..=DENSE_UP_TO).chain(SPARSE_SIZES).take_while(|&size| size <= largest);
+        let usual = (self.smallest()..=DENSE_UP_TO).chain(SPARSE_SIZES);
+        let sizes = usual.take_while(|&size| size < largest).chain([largest.max(self.smallest())]);
         sizes.map(|size| (size, self.problem(size, seed))).collect()
     }
 
@@ -59,6 +59,16 @@ impl Family {
         let problem =
             Problem::from_examples(given).expect("distinct inputs cannot contradict each other");
         SuiteEntry { name: self.problem_name(size), problem, held_out }
+    }
+
+    /// The N of an example of this family.
+    pub(super) fn size_of(self, example: &Example) -> Option<usize> {
+        let list = if self == Self::Repeat {
+            &example.result
+        } else {
+            example.arguments.first()?.as_data()?
+        };
+        list.as_list().map(|elements| elements.len())
     }
 
     pub(super) fn problem_name(self, size: usize) -> String {

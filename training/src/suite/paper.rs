@@ -3,10 +3,12 @@
 use annai_interp::{Example, Language, Problem, SuiteEntry};
 use annai_kanren::{Document, Form, Place, Program, ReadError, Relation, Source, Value};
 
-use super::Family;
+use super::{Family, Suite};
 use crate::generate::{Distribution, GenerateError, Generator, output_of};
 
 const TEST_PROBLEMS: usize = 100;
+/// The steps that the paper allows a test problem.
+const TEST_STEPS: u64 = 200;
 
 /// The authors write a variable as `(var INDEX)`. The second argument is unused, so that this can be
 /// run as an interpreter is.
@@ -41,58 +43,81 @@ pub enum PaperDataError {
         "{0}: expected `(q-transform/hint (quote (lambda BODY)) (quote INPUTS))`, with a program that runs on those inputs"
     )]
     Problem(Place),
+    /// A problem does not belong in its file.
+    #[error("{0}: this is not a problem of the family `{1}`")]
+    Family(Place, &'static str),
 }
 
-/// The columns of the paper's table.
-pub struct PaperSuites {
-    /// The small test problems.
-    pub test: Vec<SuiteEntry>,
-    /// The problems of each of [`Family::ALL`], each with its N.
-    pub families: [Vec<(usize, SuiteEntry)>; 3],
-}
+/// The paper's table, whose columns are its small test problems and then each of [`Family::ALL`].
+pub struct Paper;
 
-impl PaperSuites {
-    /// The steps that the paper allows a test problem.
-    pub const TEST_STEPS: u64 = 200;
+impl Paper {
     /// The files that [`Self::read`] takes, from `data/` in `github.com/xuexue/neuralkanren`.
     pub const FILES: [&str; 4] =
         ["test_problems.txt", "repeat_test.txt", "drop_last_test.txt", "bring_to_front_test.txt"];
 
     /// Problems like the paper's, with five examples over nine atoms, and families up to `largest`.
-    pub fn generate(language: &Language, largest: usize, seed: u64) -> Result<Self, GenerateError> {
+    pub fn generate(
+        language: &Language,
+        largest: usize,
+        seed: u64,
+    ) -> Result<Vec<Suite>, GenerateError> {
         let distribution =
             Distribution { size: 1..=12, examples: 5..=5, atoms: 9..=9, ..Distribution::default() };
         let test = Generator::new(language)?.suite(&distribution, TEST_PROBLEMS, seed)?;
-        Ok(Self {
-            test: test.into_iter().map(|(_, entry)| entry).collect(),
-            families: Family::ALL.map(|family| family.problems(largest, seed)),
-        })
+        let test = test_suite(test.into_iter().map(|(_, entry)| entry).collect());
+        let families =
+            Family::ALL.map(|family| Suite::of_family(family, family.problems(largest, seed)));
+        Ok([test].into_iter().chain(families).collect())
     }
 
     /// The authors' problems, from the texts of [`Self::FILES`]. They have no held-out checks.
-    pub fn read(language: &Language, files: &[Source; 4]) -> Result<Self, PaperDataError> {
-        let mut translation = Program::new();
-        let loaded = translation.load(&Source::new("translation", TRANSLATION));
-        let translateo =
-            loaded.and_then(|_| translation.relation("translateo")).expect("the source is valid");
-        let read = |file: &Source, name: &dyn Fn(usize) -> String| {
-            let document = Document::read(file)?;
-            let entries = document.forms().enumerate().map(|(index, form)| {
-                let problem = problem(language, &translateo, form)
-                    .ok_or_else(|| PaperDataError::Problem(form.place()))?;
-                Ok(SuiteEntry { name: name(index), problem, held_out: Vec::new() })
-            });
-            entries.collect::<Result<Vec<_>, PaperDataError>>()
-        };
-        let mut families: [Vec<_>; 3] = Default::default();
-        for ((family, file), problems) in
-            Family::ALL.into_iter().zip(&files[1..]).zip(&mut families)
-        {
-            let entries = read(file, &|index| family.problem_name(family.smallest() + index))?;
-            problems.extend((family.smallest()..).zip(entries));
+    pub fn read(
+        language: &Language,
+        files: &[Source; 4],
+        largest: usize,
+    ) -> Result<Vec<Suite>, PaperDataError> {
+        let entry = |name, problem| SuiteEntry { name, problem, held_out: Vec::new() };
+        let test = problems(language, &files[0])?.into_iter().zip(1..);
+        let mut suites = vec![test_suite(
+            test.map(|((_, problem), number)| entry(format!("test-{number}"), problem)).collect(),
+        )];
+        for (family, file) in Family::ALL.into_iter().zip(&files[1..]) {
+            let mut sized = Vec::new();
+            for (place, problem) in problems(language, file)? {
+                let size = family
+                    .size_of(&problem.examples()[0])
+                    .ok_or(PaperDataError::Family(place, family.name()))?;
+                sized.extend(
+                    (size <= largest).then(|| (size, entry(family.problem_name(size), problem))),
+                );
+            }
+            sized.sort_by_key(|&(size, _)| size);
+            suites.push(Suite::of_family(family, sized));
         }
-        Ok(Self { test: read(&files[0], &|index| format!("test-{}", index + 1))?, families })
+        Ok(suites)
     }
+}
+
+fn test_suite(entries: Vec<SuiteEntry>) -> Suite {
+    Suite { name: "test".into(), entries, sizes: None, default_steps: Some(TEST_STEPS) }
+}
+
+/// The problems of one file, of which there must be some, each with its place.
+fn problems(language: &Language, file: &Source) -> Result<Vec<(Place, Problem)>, PaperDataError> {
+    let mut translation = Program::new();
+    let loaded = translation.load(&Source::new("translation", TRANSLATION));
+    let translateo =
+        loaded.and_then(|_| translation.relation("translateo")).expect("the source is valid");
+    let document = Document::read(file)?;
+    if document.forms().len() == 0 {
+        return Err(PaperDataError::Problem(file.place(0..0)));
+    }
+    let problems = document.forms().map(|form| match problem(language, &translateo, form) {
+        Some(problem) => Ok((form.place(), problem)),
+        None => Err(PaperDataError::Problem(form.place())),
+    });
+    problems.collect()
 }
 
 /// The examples that a line's program gives on its inputs.

@@ -2,8 +2,10 @@
 
 use std::fmt;
 
+use indexmap::IndexSet;
+
 use super::Record;
-use crate::plot::{Panel, Plot};
+use crate::plot::{Panel, Plot, Scale};
 
 /// The records of one guide on one suite.
 pub struct Cell {
@@ -28,6 +30,7 @@ impl Cell {
             return format!("{}/{}", self.correct().count(), self.records.len());
         };
         match self.correct().last() {
+            None if self.records.is_empty() => "not run".into(),
             None => "none".into(),
             Some(last) if self.correct().count() == self.records.len() => {
                 format!("{}+", sizes[last.index])
@@ -64,18 +67,19 @@ impl Results {
                 title: suite.into(),
                 x_label: if cells[0].sizes.is_some() { "N" } else { "problems solved" },
                 y_label: "seconds",
-                is_logarithmic: true,
+                scale: if cells[0].sizes.is_some() {
+                    Scale::Logarithmic
+                } else {
+                    Scale::LogarithmicY
+                },
                 lines: cells.iter().map(|cell| (cell.guide.clone(), cell.line())).collect(),
             }
         });
         Plot(panels.collect())
     }
 
-    fn distinct(&self, name: fn(&Cell) -> &str) -> Vec<&str> {
-        let is_first = |&(index, cell): &(usize, &Cell)| {
-            self.0[..index].iter().all(|other| name(other) != name(cell))
-        };
-        self.0.iter().enumerate().filter(is_first).map(|(_, cell)| name(cell)).collect()
+    fn distinct(&self, name: fn(&Cell) -> &str) -> IndexSet<&str> {
+        self.0.iter().map(name).collect()
     }
 }
 

@@ -8,7 +8,10 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use annai_interp::{Language, Outcome, Problem, SuiteEntry, SynthesisError};
+use annai_interp::{Language, Outcome, Problem, Status, SynthesisError};
+use annai_kanren::{Limits, Stop};
+
+use super::{Cell, Suite};
 
 /// What became of one problem.
 #[derive(Clone, Debug, PartialEq)]
@@ -55,11 +58,11 @@ impl FromStr for Shard {
     }
 }
 
-/// A search, with its guide and limits.
-pub type Solver<'a> = dyn Fn(&Problem) -> Result<Outcome, SynthesisError> + Sync + 'a;
+/// A search with some guide.
+pub type Solver<'a> = dyn Fn(&Problem, Limits) -> Result<Outcome, SynthesisError> + Sync + 'a;
 
 /// How suites are run.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Runner<'a> {
     /// The language that judges the answers.
     pub language: &'a Language,
@@ -67,18 +70,48 @@ pub struct Runner<'a> {
     pub shard: Shard,
     /// How many to solve at a time.
     pub jobs: NonZeroUsize,
+    /// What each problem may spend.
+    pub limits: Limits,
 }
 
 impl Runner<'_> {
-    /// Hands `report` each record in the suite's order, until it breaks, and returns its reason.
-    pub fn run<Reason>(
+    /// Runs a suite with the guide called `guide`, and shows `report` each record in order. It ends
+    /// early, with the records so far, if the limits are cancelled.
+    pub fn measure<E: From<SynthesisError>>(
         &self,
-        entries: &[SuiteEntry],
+        suite: &Suite,
+        guide: &str,
+        solve: &Solver<'_>,
+        mut report: impl FnMut(&Record) -> Result<(), E>,
+    ) -> Result<Cell, E> {
+        let mut records = Vec::new();
+        let ending = self.run(suite, solve, |record| {
+            if record.outcome.status == Status::Stopped(Stop::Interrupted) {
+                return ControlFlow::Break(Ok(()));
+            } else if let Err(error) = report(&record) {
+                return ControlFlow::Break(Err(error));
+            }
+            let goes_on = record.correct || suite.sizes.is_none();
+            records.push(record);
+            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
+        });
+        ending?.transpose()?;
+        let name = match self.shard {
+            Shard { count: 1, .. } => suite.name.clone(),
+            Shard { offset, count } => format!("{} (shard {}/{count})", suite.name, offset + 1),
+        };
+        Ok(Cell { guide: guide.into(), suite: name, sizes: suite.sizes.clone(), records })
+    }
+
+    /// Hands `report` each record in the suite's order, until it breaks, and returns its reason.
+    fn run<Reason>(
+        &self,
+        suite: &Suite,
         solve: &Solver<'_>,
         mut report: impl FnMut(Record) -> ControlFlow<Reason>,
     ) -> Result<Option<Reason>, SynthesisError> {
-        let chosen: Vec<_> =
-            entries.iter().enumerate().skip(self.shard.offset).step_by(self.shard.count).collect();
+        let chosen: Vec<usize> =
+            (0..suite.entries.len()).skip(self.shard.offset).step_by(self.shard.count).collect();
         let next = AtomicUsize::new(0);
         thread::scope(|scope| {
             // Without a buffer, a worker cannot start more problems after the run is over.
@@ -88,8 +121,8 @@ impl Runner<'_> {
                 scope.spawn(move || {
                     let turns = std::iter::repeat_with(|| next.fetch_add(1, Ordering::Relaxed));
                     let mut work = turns.map_while(|turn| Some((turn, chosen.get(turn)?)));
-                    work.try_for_each(|(turn, &(index, entry))| {
-                        sender.send((turn, self.judge(index, entry, solve))).ok()
+                    work.try_for_each(|(turn, &index)| {
+                        sender.send((turn, self.judge(suite, index, solve))).ok()
                     })
                 });
             }
@@ -109,11 +142,12 @@ impl Runner<'_> {
 
     fn judge(
         &self,
+        suite: &Suite,
         index: usize,
-        entry: &SuiteEntry,
         solve: &Solver<'_>,
     ) -> Result<Record, SynthesisError> {
-        let outcome = solve(&entry.problem)?;
+        let (entry, steps) = (&suite.entries[index], self.limits.steps.or(suite.default_steps));
+        let outcome = solve(&entry.problem, Limits { steps, ..self.limits.clone() })?;
         let passes =
             |program: &String| self.language.passes(&entry.problem, program, &entry.held_out);
         Ok(Record {

@@ -39,6 +39,10 @@ impl Buffer {
         Ok(())
     }
 
+    pub(super) fn is_empty(&self) -> bool {
+        self.samples.is_empty()
+    }
+
     pub(super) fn lessons(&self) -> Vec<Lesson> {
         self.lessons.iter().map(|(lesson, _)| lesson.clone()).collect()
     }
@@ -48,7 +52,7 @@ impl Buffer {
         size: usize,
         random: &mut Random,
     ) -> Result<Vec<&Sample>, TrainError> {
-        if self.samples.is_empty() {
+        if self.is_empty() {
             return Err(TrainError::NothingToLearn);
         }
         Ok((0..size).map(|_| &self.samples[random.random_range(0..self.samples.len())]).collect())

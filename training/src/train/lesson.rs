@@ -3,11 +3,14 @@
 use std::sync::Arc;
 
 use annai_guide::{Head, NeuralScorer, Part, Sample};
-use annai_kanren::{Candidate, Frontier, Limits, Relation, SearchError, SearchSpace, Value};
+use annai_kanren::{
+    Candidate, Choice, Cost, Frontier, Limits, Relation, ScoreError, Scorer, SearchError,
+    SearchSpace, Value,
+};
 use serde::{Deserialize, Serialize};
 
 use super::TrainError;
-use crate::generate::{Generated, Row, fits, synthesis_query, unknowns_in};
+use crate::generate::{Generated, Row, synthesis_query, unknowns_in};
 
 /// The steps that a guide gets on a training problem, and that a replay may take.
 const STEPS: u64 = 200;
@@ -24,40 +27,58 @@ pub(super) struct Lesson {
     detours: Vec<usize>,
 }
 
-/// The program that a guide finds within `steps`, if that also fits the held-out examples.
+/// The program that a scorer finds for `rows` within `steps`, if it leaves nothing open.
 pub(super) fn attempt(
     evalo: &Relation,
-    problem: &Generated,
-    scorer: &mut NeuralScorer,
+    rows: &[Row],
+    scorer: &mut dyn Scorer,
     steps: u64,
 ) -> Result<Option<Value>, TrainError> {
     let limits = Limits { steps: Some(steps), ..Limits::default() };
-    let mut frontier = Frontier::new(&synthesis_query(evalo, &problem.given), limits);
-    let found = match frontier.next_solution(scorer) {
+    let found = match Frontier::new(&synthesis_query(evalo, rows), limits).next_solution(scorer) {
         Err(SearchError::Scorer(error)) => return Err(TrainError::Scorer(error)),
         found => found.ok().flatten().map(|solution| solution.answer.term),
     };
-    let is_right = |program: &Value| {
-        unknowns_in(program).next().is_none() && fits(evalo, program, &problem.held_out)
-    };
-    Ok(found.filter(is_right))
+    Ok(found.filter(|program| unknowns_in(program).next().is_none()))
+}
+
+/// A guide that also takes any clause that finishes at once. A guide alone would never try the
+/// short way that it has not learned yet.
+struct Eager<'a>(&'a mut NeuralScorer);
+
+impl Scorer for Eager<'_> {
+    fn score(&mut self, choice: &Choice<'_>, costs: &mut [Cost]) -> Result<(), ScoreError> {
+        self.0.score(choice, costs)?;
+        let finishes = |&clause: &usize| {
+            choice.child(clause).is_some_and(|child| child.constraints().len() == 0)
+        };
+        for clause in choice.open_clauses().filter(finishes) {
+            costs[clause].score = costs[clause].score.min(0.0);
+        }
+        Ok(())
+    }
+
+    fn wants_groups_apart(&self) -> bool {
+        self.0.wants_groups_apart()
+    }
 }
 
 impl Lesson {
-    /// Searches with the current guide. Its own program is taught if that is right and no longer
-    /// than the generator's, so it learns to prefer one way, and a short one. Also says whether it
-    /// was right.
+    /// Searches with the current guide, on the held-out examples too. Its own program is taught if
+    /// that is no longer than the generator's, so it learns to prefer one way, and a short one.
+    /// Also says whether it found a program.
     pub(super) fn new(
         evalo: &Relation,
         problem: Generated,
         scorer: &mut NeuralScorer,
     ) -> Result<(Self, bool), TrainError> {
-        let found = attempt(evalo, &problem, scorer, STEPS)?;
-        let was_right = found.is_some();
+        let rows = [&problem.given[..], &problem.held_out].concat();
+        let found = attempt(evalo, &rows, &mut Eager(scorer), STEPS)?;
+        let was_solved = found.is_some();
         let shorter =
             found.filter(|found| found.parts().count() <= problem.program.parts().count());
         let program = shorter.unwrap_or(problem.program);
-        Ok((Self { program, rows: problem.given, detours: Vec::new() }, was_right))
+        Ok((Self { program, rows: problem.given, detours: Vec::new() }, was_solved))
     }
 
     /// One sample for each real choice on the way to the program.

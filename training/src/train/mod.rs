@@ -16,7 +16,7 @@ use annai_guide::{
     Optimizer, OptimizerConfig, Origin,
 };
 use annai_interp::Language;
-use annai_kanren::{ScoreError, Stop};
+use annai_kanren::{Cancel, ScoreError, Stop};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -35,6 +35,8 @@ const BUFFERED_ROUNDS: usize = 16;
 /// On the CPU a batch is cut into this many shards, however many cores there are, so that the
 /// order of summation never changes.
 const SHARDS: usize = 4;
+/// The name under which a checkpoint holds the best guide so far.
+const BEST_GUIDE: &str = "best guide";
 /// How many times a run is validated.
 const VALIDATIONS: f64 = 20.0;
 
@@ -61,6 +63,8 @@ pub enum TrainError {
     NotACheckpoint,
     #[error("the checkpoint's state is invalid: {0}")]
     State(#[from] serde_json::Error),
+    #[error("{} {cause}", path.display())]
+    Refused { path: std::path::PathBuf, cause: &'static str },
     #[error("{}: {source}", path.display())]
     File { path: std::path::PathBuf, source: Box<dyn std::error::Error + Send + Sync> },
 }
@@ -101,7 +105,11 @@ pub struct Trainer<'a> {
     recipe: Recipe,
     device: Device,
     generator: Generator<'a>,
-    validation: Validation,
+    /// Drawn when first needed, since that takes a few seconds.
+    validation: Option<Validation>,
+    /// The best guide so far, as the bytes of its file.
+    best: Option<Vec<u8>>,
+    cancel: Cancel,
     scorer: NeuralScorer,
     network: Network,
     optimizer: Optimizer,
@@ -134,6 +142,7 @@ impl<'a> Trainer<'a> {
         )?;
         trainer.buffer.extend(lessons, usize::MAX, language.evalo(), &trainer.scorer)?;
         trainer.progress = progress;
+        trainer.best = checkpoint.bytes(BEST_GUIDE)?;
         Ok(trainer)
     }
 
@@ -148,14 +157,15 @@ impl<'a> Trainer<'a> {
         let network = scorer.network().to_device(device)?;
         let optimizer = Optimizer::new(&network, OptimizerConfig::default())?;
         let generator = Generator::new(language)?;
-        let validation = Validation::new(&generator)?;
-        let (buffer, progress) = Default::default();
+        let (validation, best, cancel, buffer, progress) = Default::default();
         Ok(Self {
             language,
             recipe,
             device,
             generator,
             validation,
+            best,
+            cancel,
             scorer,
             network,
             optimizer,
@@ -185,32 +195,34 @@ impl<'a> Trainer<'a> {
         &self.progress.curve
     }
 
-    /// Takes one step of the optimiser. Returns whether the guide was then validated and found at
-    /// least as good as ever before, so that it is the one to keep.
-    pub fn step(&mut self) -> Result<bool, TrainError> {
+    /// Takes one step of the optimiser, after a round of new problems if one is due, and validates the
+    /// guide if that is due. If it is interrupted, nothing has changed.
+    pub fn step(&mut self) -> Result<(), TrainError> {
+        let spent_before = self.spent();
         if self.steps().is_multiple_of(STEPS_PER_ROUND) {
             self.study()?;
         }
         let gradients = self.gradients()?;
-        let rate = self.recipe.rate_at(self.steps(), self.spent());
+        let rate = self.recipe.rate_at(self.steps(), spent_before);
         self.optimizer.step(&mut self.network, &gradients, rate)?;
         let (sum, count) = self.progress.loss;
         self.progress.loss = (sum + f64::from(gradients.metrics().loss()), count + 1);
-        let before = self.spent_at(self.steps() - 1);
         self.progress.elapsed += std::mem::replace(&mut self.clock, Instant::now()).elapsed();
-        if (self.spent() * VALIDATIONS).floor() > (before * VALIDATIONS).floor() {
-            self.validate()
-        } else {
-            Ok(false)
+        if (self.spent() * VALIDATIONS).floor() > (spent_before * VALIDATIONS).floor() {
+            self.validate()?;
         }
+        Ok(())
     }
 
-    fn spent_at(&self, step: u64) -> f64 {
-        self.recipe.budget.spent(step, self.progress.elapsed)
+    /// The latest of the guides that did best in validation, or the present one if there has been none.
+    pub fn best_guide(&self) -> Result<GuideFile, TrainError> {
+        self.best
+            .as_ref()
+            .map_or_else(|| self.latest_guide(), |best| Ok(GuideFile::from_bytes(best)?))
     }
 
     /// The guide as it is now.
-    pub fn guide(&self) -> Result<GuideFile, TrainError> {
+    pub fn latest_guide(&self) -> Result<GuideFile, TrainError> {
         let origin = Origin {
             language: self.language.name().into(),
             command: self.recipe.command.clone(),
@@ -227,11 +239,14 @@ impl<'a> Trainer<'a> {
             progress: self.progress.clone(),
             lessons: self.buffer.lessons(),
         };
-        let checkpoint = Checkpoint {
+        let mut checkpoint = Checkpoint {
             state: serde_json::to_string(&saved)?,
             tensors: self.optimizer.to_tensors()?,
         };
-        Ok(GuideFile { checkpoint: Some(checkpoint), ..self.guide()? })
+        if let Some(best) = &self.best {
+            checkpoint.insert_bytes(BEST_GUIDE, best)?;
+        }
+        Ok(GuideFile { checkpoint: Some(checkpoint), ..self.latest_guide()? })
     }
 
     fn current_scorer(&self) -> Result<NeuralScorer, NetworkError> {
@@ -243,7 +258,8 @@ impl<'a> Trainer<'a> {
         let (evalo, scorer, count) =
             (self.language.evalo(), self.current_scorer()?, self.recipe.batch_size);
         let first = self.steps() / STEPS_PER_ROUND * count as u64;
-        let problems = (first..first + count as u64).into_par_iter().filter_map(|index| {
+        let indices = (first..first + count as u64).into_par_iter();
+        let problems = indices.filter(|_| !self.must_hurry()).filter_map(|index| {
             self.generator.draw(
                 &self.recipe.problems,
                 &mut stream(Purpose::Training, self.recipe.seed, index),
@@ -252,9 +268,20 @@ impl<'a> Trainer<'a> {
         let lessons = problems
             .map_with(scorer.clone(), |scorer, problem| Lesson::new(evalo, problem, scorer));
         let (lessons, solved): (Vec<Lesson>, Vec<bool>) = lessons.collect::<Result<_, _>>()?;
+        if self.cancel.is_cancelled() {
+            return Err(Stop::Interrupted.into());
+        }
         self.progress.solved.0 += solved.iter().filter(|&&solved| solved).count() as u64;
         self.progress.solved.1 += solved.len() as u64;
         self.buffer.extend(lessons, BUFFERED_ROUNDS * count, evalo, &scorer)
+    }
+
+    /// Whether a round must be cut short. One of large problems could otherwise outlast the budget.
+    fn must_hurry(&self) -> bool {
+        let is_late =
+            self.recipe.budget.spent(self.steps(), self.progress.elapsed + self.clock.elapsed())
+                >= 1.0;
+        self.cancel.is_cancelled() || (is_late && !self.buffer.is_empty())
     }
 
     fn gradients(&self) -> Result<Gradients, TrainError> {
@@ -269,10 +296,16 @@ impl<'a> Trainer<'a> {
         Ok(shards.try_fold(first, Gradients::merge)?)
     }
 
-    fn validate(&mut self) -> Result<bool, TrainError> {
-        let validation_solved =
-            self.validation.solved_by(self.language.evalo(), &self.current_scorer()?)?;
-        let is_best = self.curve().iter().all(|point| point.validation_solved <= validation_solved);
+    fn validate(&mut self) -> Result<(), TrainError> {
+        let scorer = self.current_scorer()?;
+        let validation = match &mut self.validation {
+            Some(validation) => validation,
+            undrawn => undrawn.insert(Validation::new(&self.generator)?),
+        };
+        let validation_solved = validation.solved_by(self.language.evalo(), &scorer)?;
+        if self.curve().iter().all(|point| point.validation_solved <= validation_solved) {
+            self.best = Some(self.latest_guide()?.to_bytes()?);
+        }
         let ((loss, steps), (solved, studied)) =
             (std::mem::take(&mut self.progress.loss), std::mem::take(&mut self.progress.solved));
         let training_solved = match self.curve().last() {
@@ -286,6 +319,6 @@ impl<'a> Trainer<'a> {
             validation_solved,
         };
         self.progress.curve.push(point);
-        Ok(is_best)
+        Ok(())
     }
 }

@@ -72,7 +72,32 @@ impl Recipe {
         if !(self.learning_rate > 0.0 && self.learning_rate <= 1.0) {
             return Err(TrainError::Setting("the learning rate must be above 0 and at most 1"));
         }
+        let (network, default) = (self.network, Config::new(self.network.kind));
+        if network.kind == Kind::Gnn && network.bidirectional {
+            return Err(TrainError::Setting("only an LSTM can be bidirectional"));
+        }
+        if network.kind != Kind::Gnn && network.rounds != default.rounds {
+            return Err(TrainError::Setting("only a GNN has rounds"));
+        }
         Ok(self.problems.check()?)
+    }
+
+    /// The first setting that `asked` changes from `default` to something other than this recipe's.
+    pub fn conflict(&self, asked: &Self, default: &Self) -> Option<&'static str> {
+        fn differs<T: PartialEq>(recipes: [&Recipe; 3], setting: impl Fn(&Recipe) -> &T) -> bool {
+            let [own, asked, default] = recipes.map(setting);
+            asked != default && asked != own
+        }
+        let recipes = [self, asked, default];
+        let conflicts = [
+            ("network", differs(recipes, |recipe| &recipe.network)),
+            ("range of problems", differs(recipes, |recipe| &recipe.problems)),
+            ("budget", differs(recipes, |recipe| &recipe.budget)),
+            ("seed", differs(recipes, |recipe| &recipe.seed)),
+            ("learning rate", differs(recipes, |recipe| &recipe.learning_rate)),
+            ("batch size", differs(recipes, |recipe| &recipe.batch_size)),
+        ];
+        conflicts.into_iter().find(|&(_, conflicts)| conflicts).map(|(name, _)| name)
     }
 
     /// A short warm-up, and then a cosine down to zero.

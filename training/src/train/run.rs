@@ -1,13 +1,13 @@
 //! Runs a trainer to its end, keeping its files up to date on the way.
 
-use std::path::{Path, PathBuf};
+use std::path::{Path, PathBuf, is_separator};
 use std::time::{Duration, Instant};
 
 use annai_guide::{Device, GuideFile};
 use annai_interp::Language;
-use annai_kanren::Cancel;
+use annai_kanren::{Cancel, Stop};
 
-use super::{TrainError, Trainer};
+use super::{Recipe, TrainError, Trainer};
 use crate::plot;
 
 /// At most this much training is lost to a kill.
@@ -16,7 +16,7 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
 /// Where a run writes. Each file is replaced atomically.
 #[derive(Clone, Debug)]
 pub struct Files {
-    /// The best guide so far.
+    /// The best guide of the run. It is written only when the run finishes.
     pub guide: PathBuf,
     /// The state of a run that has not finished. It is removed when the run does.
     pub checkpoint: PathBuf,
@@ -42,15 +42,50 @@ impl Files {
             guide: path,
         }
     }
+
+    /// Fails unless a new run may write here. Only with `replace` may it lose what is there.
+    fn check_free(&self, replace: bool) -> Result<(), TrainError> {
+        let names_folder =
+            self.guide.is_dir() || self.guide.to_string_lossy().ends_with(is_separator);
+        let hindrances = [
+            (&self.guide, names_folder, "is a folder; --out names a file"),
+            (
+                &self.checkpoint,
+                !replace && self.checkpoint.exists(),
+                "holds an unfinished run; --resume carries on, and --force starts again",
+            ),
+            (&self.guide, !replace && self.guide.exists(), "exists; --force replaces it"),
+            (&self.curve, !replace && self.curve.exists(), "exists; --force replaces it"),
+        ];
+        match hindrances.into_iter().find(|&(_, hinders, _)| hinders) {
+            Some((path, _, cause)) => Err(TrainError::Refused { path: path.clone(), cause }),
+            None => at(&self.guide, plot::check_writable(&self.guide)),
+        }
+    }
 }
 
 impl<'a> Trainer<'a> {
+    /// A new run that will write `files`. It is refused if one exists, unless it may `replace` them.
+    pub fn start_at(
+        language: &'a Language,
+        files: &Files,
+        replace: bool,
+        recipe: Recipe,
+        device: Device,
+    ) -> Result<Self, TrainError> {
+        files.check_free(replace)?;
+        Self::new(language, recipe, device)
+    }
     /// The run whose checkpoint is among `files`.
     pub fn resume_from(
         language: &'a Language,
         files: &Files,
         device: Device,
     ) -> Result<Self, TrainError> {
+        if !files.checkpoint.exists() {
+            let cause = "does not exist, so there is no unfinished run to resume";
+            return Err(TrainError::Refused { path: files.checkpoint.clone(), cause });
+        }
         let file = at(&files.checkpoint, GuideFile::read(&files.checkpoint))?;
         at(&files.checkpoint, Self::resume(language, &file, device))
     }
@@ -62,42 +97,36 @@ impl<'a> Trainer<'a> {
         cancel: &Cancel,
         mut report: impl FnMut(&Self),
     ) -> Result<Ending, TrainError> {
-        // Saving first also finds out at once if the place cannot be written.
+        self.cancel = cancel.clone();
         let mut saved = self.save(files)?;
         while self.spent() < 1.0 {
-            if cancel.is_cancelled() {
+            let points = self.curve().len();
+            match self.step() {
+                Err(TrainError::Stopped(Stop::Interrupted)) => {}
+                stepped => stepped?,
+            }
+            if cancel.is_cancelled() && self.spent() < 1.0 {
                 return self.save(files).map(|_| Ending::Interrupted);
             }
-            if self.step()? {
-                self.write_guide(files)?;
+            if self.curve().len() > points {
+                self.write_curve(files)?;
             }
             if saved.elapsed() > CHECKPOINT_INTERVAL {
                 saved = self.save(files)?;
             }
             report(self);
         }
-        if self.steps() == 0 {
-            self.write_guide(files)?;
-        }
-        self.write_curve(files)?;
+        at(&files.guide, self.best_guide()?.write(&files.guide))?;
         at(&files.checkpoint, std::fs::remove_file(&files.checkpoint))?;
         Ok(Ending::Finished)
     }
 
     fn save(&self, files: &Files) -> Result<Instant, TrainError> {
         at(&files.checkpoint, self.checkpoint()?.write(&files.checkpoint))?;
-        self.write_curve(files)?;
         Ok(Instant::now())
     }
 
-    fn write_guide(&self, files: &Files) -> Result<(), TrainError> {
-        at(&files.guide, self.guide()?.write(&files.guide))
-    }
-
     fn write_curve(&self, files: &Files) -> Result<(), TrainError> {
-        if self.curve().is_empty() {
-            return Ok(());
-        }
         at(&files.curve, plot::learning_curve(self.curve()).write(&files.curve))
     }
 }

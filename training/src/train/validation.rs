@@ -6,7 +6,7 @@ use rayon::prelude::*;
 
 use super::TrainError;
 use super::lesson::attempt;
-use crate::generate::{Distribution, Generated, Generator};
+use crate::generate::{Distribution, Generated, Generator, fits};
 use crate::random::{Purpose, stream};
 
 const PROBLEMS: usize = 60;
@@ -20,8 +20,8 @@ impl Validation {
     pub(super) fn new(generator: &Generator<'_>) -> Result<Self, TrainError> {
         let larger = Distribution {
             size: 21..=50,
-            depth: 1..=16,
-            length: 4..=30,
+            depth: 1..=12,
+            length: 4..=24,
             examples: 4..=6,
             ..Distribution::default()
         };
@@ -30,7 +30,8 @@ impl Validation {
         ))
     }
 
-    /// The share of the problems that are solved, with a program that fits the held-out examples.
+    /// The share of the problems that are solved, with a program that fits the held-out examples and
+    /// is not much longer than the generator's.
     pub(super) fn solved_by(
         &self,
         evalo: &Relation,
@@ -38,7 +39,13 @@ impl Validation {
     ) -> Result<f64, TrainError> {
         let attempts = self.0.par_iter().map_with(scorer.clone(), |scorer, problem| {
             let steps = STEPS_PER_CHOICE * problem.clauses.len() as u64;
-            Ok(usize::from(attempt(evalo, problem, scorer, steps)?.is_some()))
+            let longest = problem.program.parts().count() * 5 / 4;
+            let is_good = |program| {
+                fits(evalo, program, &problem.held_out) && program.parts().count() <= longest
+            };
+            Ok(usize::from(
+                attempt(evalo, &problem.given, scorer, steps)?.as_ref().is_some_and(is_good),
+            ))
         });
         Ok(attempts.sum::<Result<usize, TrainError>>()? as f64 / self.0.len() as f64)
     }

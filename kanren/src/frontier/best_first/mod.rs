@@ -185,14 +185,17 @@ impl Frontier {
     fn queue(&mut self, group: usize, score: f32, task: Task) {
         self.groups[group].push(score, task);
         self.queued_tasks += 1;
-        self.space.owner_bytes = self.queued_tasks * Agenda::BYTES_PER_TASK
-            + self.space.steps() as usize
-                * usize::from(self.repeat_penalty.is_some())
-                * 2
-                * size_of::<u64>()
+        self.space.owner_bytes = self.bytes();
+    }
+
+    /// About what the search holds outside its space. A vector may be half empty, and so may a set.
+    fn bytes(&self) -> usize {
+        let fingerprints = if self.repeat_penalty.is_some() { self.steps() as usize } else { 0 };
+        self.queued_tasks * Agenda::BYTES_PER_TASK
+            + fingerprints * 2 * size_of::<u64>()
             + self.nodes.capacity() * size_of::<Node>()
             + self.joins.capacity() * size_of::<Join>()
-            + self.groups.capacity() * (size_of::<Agenda>() + 4 * size_of::<Reached>());
+            + self.groups.capacity() * Agenda::BYTES_WHEN_SMALL
     }
 
     fn next_task(&mut self) -> Option<(f32, Task)> {
