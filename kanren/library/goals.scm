@@ -74,8 +74,10 @@
 (define (walk* term state) term)
 (define (noo tag term) (absento tag term))
 
-(defrel (alwayso) (conde (succeed) ((alwayso))))
-(defrel (nevero) (fresh () (nevero)))
+;; The first edition uses these two without parentheses, so each may be given a state.
+(defrel (alwayso . state) (conde (succeed) ((alwayso))))
+(defrel (nevero . state) (fresh () (nevero)))
+
 (defrel (anyo goal) (conde (goal) ((anyo goal))))
 
 ;;; Lists

@@ -1,7 +1,7 @@
 //! A fast miniKanren with two searches over the same compiled relations.
 //!
 //! [`Query::answers`] is miniKanren's interleaving search, which gives faster-miniKanren's answers
-//! in the same order. A [`Frontier`] is a best-first search that a [`Scorer`] steers.
+//! in the same order. Relations are written in Scheme, or in Rust with [`goal!`]. A [`Frontier`] is a best-first search that a [`Scorer`] steers.
 //!
 //! ```
 //! use annai_kanren::{Limits, Program, Source};
@@ -38,6 +38,10 @@ mod machine;
 mod query;
 mod store;
 mod syntax;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust-api.md")]
+struct DocumentationPage;
 
 pub use answer::Answer;
 pub use data::{Atom, Number, Object, Pair, Unique, Value};

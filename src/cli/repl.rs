@@ -46,13 +46,14 @@ impl Validator for WholeForms {
 
 impl Repl {
     pub fn execute(&self) -> Result<(), Failure> {
+        let config = Config::builder().auto_add_history(true).build();
+        let mut editor = Editor::<_, FileHistory>::with_config(config).map_err(unreadable)?;
+        editor.set_helper(Some(WholeForms));
+        // The editor takes Ctrl-C for itself when it is made, so the limits must take it after.
         let (mut program, limits) = (Program::new(), self.limits.limits());
         for file in &self.files {
             run(&mut program, &read_source(file)?, &limits, Terminal::for_file())?;
         }
-        let config = Config::builder().auto_add_history(true).build();
-        let mut editor = Editor::<_, FileHistory>::with_config(config).map_err(unreadable)?;
-        editor.set_helper(Some(WholeForms));
         // The prompt is of use without a history, so a file that cannot be kept is passed over.
         let history = self.history_file();
         _ = history.as_ref().map(|path| editor.load_history(path));

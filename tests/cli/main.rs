@@ -3,6 +3,8 @@
 mod bad_input;
 mod guides;
 mod racket;
+#[cfg(unix)]
+mod repl;
 mod run;
 #[cfg(unix)]
 mod signals;

@@ -2,6 +2,8 @@
 
 use std::io::Read;
 
+use tempfile::TempDir;
+
 use crate::{COUNTING, Finished, annai, start};
 
 #[test]
@@ -36,4 +38,71 @@ fn a_closed_pipe_ends_quietly() {
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
     let finished = Finished::from(child.wait_with_output().unwrap());
     assert_eq!((finished.status, &*finished.stderr), (Some(0), ""));
+}
+
+/// Writes the files to a new folder, and runs the first.
+fn run_files(files: &[(&str, &str)]) -> Finished {
+    let folder = TempDir::new().unwrap();
+    std::fs::create_dir(folder.path().join("lib")).unwrap();
+    files.iter().for_each(|(name, text)| std::fs::write(folder.path().join(name), text).unwrap());
+    annai(&["run", folder.path().join(files[0].0).to_str().unwrap()], "")
+}
+
+#[test]
+fn a_file_loads_its_neighbours_and_gets_the_built_in_minikanren() {
+    let main = r#"(load "../faster-miniKanren/mk.scm") (load "lib/tea.scm") (run* (q) (teao q))"#;
+    let tea = r#"(load "cup.scm") (define teao (lambda (x) (== x cup))) (run 1 (q) succeed)"#;
+    let finished = run_files(&[
+        ("main.scm", main),
+        ("lib/tea.scm", tea),
+        ("lib/cup.scm", "(define cup 'cup)"),
+    ]);
+    assert_eq!((finished.status, &*finished.stdout), (Some(0), "(cup)\n"), "{finished:?}");
+}
+
+#[test]
+fn a_racket_module_prints_its_values_and_requires_a_file_once() {
+    let main = r#"#lang racket
+        (require minikanren rackunit "once.rkt" (only-in "lib/../once.rkt" one))
+        (provide (all-defined-out))
+        (module+ test (check-equal? one 1) (time (run* (q) (== q one))))"#;
+    let finished = run_files(&[("main.rkt", main), ("once.rkt", "(displayln 'hi) (define one 1)")]);
+    assert_eq!((finished.status, &*finished.stdout), (Some(0), "hi\n(1)\n"), "{finished:?}");
+    assert!(finished.stderr.starts_with("time: "), "{finished:?}");
+}
+
+#[test]
+fn an_error_comes_after_the_output_so_far_and_names_the_loaded_file() {
+    let files = [("a.scm", r#"(display 1) (load "b.scm") (display 2)"#), ("b.scm", "\n (car 1)")];
+    let finished = run_files(&files);
+    assert_eq!((finished.status, &*finished.stdout), (Some(2), "1"));
+    assert!(finished.stderr.contains("b.scm:2:2"), "{finished:?}");
+    let finished = run_files(&[("a.scm", r#"(load "a.scm")"#)]);
+    assert!(finished.stderr.contains("files load each other"), "{finished:?}");
+}
+
+#[test]
+fn a_failed_test_prints_both_values_and_the_file_goes_on() {
+    let file = "(test \"tea\" (run* (q) (== q 'tea)) '(cup)) (test-check \"ok\" 1 1) (display 'on)";
+    let finished = annai(&["run", "-"], file);
+    assert_eq!(finished.stdout, "FAILED: tea\n  expected: (cup)\n  actual:   (tea)\non");
+    assert_eq!((finished.status, &*finished.stderr), (Some(1), "error: 1 test failed\n"));
+}
+
+#[test]
+fn a_file_may_bring_its_own_test_and_exit_status() {
+    let file = "(define-syntax-rule (test a b) (unless (equal? a b) (exit 7))) (test 1 2)";
+    let finished = annai(&["run", "-"], file);
+    assert_eq!((finished.status, finished.stdout + &finished.stderr), (Some(7), String::new()));
+}
+
+#[test]
+fn the_limits_hold_for_scheme_too() {
+    for (option, limit, file, message) in [
+        ("--timeout", "0.05", "(let loop () (loop))", "time limit"),
+        ("--max-memory", "16M", "(let loop () (cons 1 (loop)))", "memory limit"),
+    ] {
+        let finished = annai(&["run", "-", option, limit], file);
+        assert!(finished.status == Some(1) && finished.stderr.contains(message), "{finished:?}");
+    }
 }

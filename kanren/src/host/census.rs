@@ -1,11 +1,36 @@
 //! Walks over values that may share parts, and measures them.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashSet;
 
 use super::PAIR_BYTES;
-use crate::data::{Atom, Kind, Value};
+use crate::data::{Atom, Kind, Mutable, Shared, Value};
+
+/// The mutable objects that have been changed. Only those can close a cycle, which is never freed
+/// and so must be counted even when nothing else leads to it.
+#[derive(Default)]
+pub(super) struct Changed(Vec<Weak<Mutable>>);
+
+impl Changed {
+    pub(super) fn add(&mut self, object: &Value) {
+        // An object that is listed has a weak reference.
+        if let Some(Kind::Mutable(Shared(object))) = object.as_object()
+            && Arc::weak_count(object) == 0
+        {
+            if self.0.len() == self.0.capacity() {
+                self.0.retain(|listed| listed.strong_count() > 0);
+                self.0.reserve(self.0.len());
+            }
+            self.0.push(Arc::downgrade(object));
+        }
+    }
+
+    pub(super) fn survivors(&self) -> Vec<Value> {
+        let alive = self.0.iter().filter_map(Weak::upgrade);
+        alive.map(|object| Value::object(Kind::Mutable(Shared(object)))).collect()
+    }
+}
 
 /// Shows `visit` each part of `root` whose address is not in `seen`, inside mutable objects too.
 pub(crate) fn walk(root: &Value, seen: &mut FxHashSet<usize>, mut visit: impl FnMut(&Value)) {
@@ -50,7 +75,7 @@ fn shared_address(value: &Value) -> Option<usize> {
 pub(super) fn own_bytes(value: &Value) -> usize {
     match (value, value.as_object()) {
         (Value::Pair(_), _) => PAIR_BYTES,
-        (_, Some(Kind::Mutable(it))) => PAIR_BYTES + it.0.items().len() * size_of::<Value>(),
+        (_, Some(Kind::Mutable(it))) => 3 * PAIR_BYTES + it.0.items().len() * size_of::<Value>(),
         (Value::Atom(atom), _) => atom.payload_bytes(),
     }
 }

@@ -3,6 +3,7 @@
 use std::io;
 use std::path::Path;
 
+use super::census::Changed;
 use crate::data::Pair;
 use crate::language::{LoadError, LoadErrorKind, RunError};
 use crate::limits::{Limits, Meter, Stop};
@@ -59,6 +60,7 @@ pub(crate) struct Context<'a> {
     /// The bytes that were live at the last census, and an upper bound on those allocated since.
     pub(super) live: usize,
     pub(super) allocated: usize,
+    pub(super) changed: Changed,
 }
 
 /// Why evaluation has no value. It is boxed, since results are passed around far more than errors.
@@ -71,7 +73,7 @@ enum Cause {
 
 impl<'a> Context<'a> {
     pub(crate) fn new(console: &'a mut dyn Console, meter: Meter) -> Self {
-        Self { console, meter, failed_tests: 0, live: 0, allocated: 0 }
+        Self { console, meter, failed_tests: 0, live: 0, allocated: 0, changed: Changed::default() }
     }
 
     /// Counts one unit of work. A step is a full tank of them.

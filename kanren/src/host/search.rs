@@ -123,7 +123,8 @@ impl Search {
 
 /// The answers to a query, found on demand. After a [`Stop`] the iterator ends.
 ///
-/// What host goals print is discarded, and what they assign is seen by this search alone.
+/// What host goals print is discarded, and their assignments to top-level variables are seen by
+/// this search alone.
 pub struct Answers {
     search: Search,
     globals: Globals,

@@ -114,6 +114,7 @@ fn whatever_grows_for_ever_stops_at_the_memory_limit() {
         "(let loop ((items '())) (loop (cons 0 items)))",
         "(let loop ((text \"ab\")) (loop (string-append text text)))",
         "(let loop ((number 3)) (loop (* number number)))",
+        "(let loop () (let ((ring (box 0))) (set-box! ring ring)) (loop))",
         "(expt 7 100000000000)",
         "(make-vector 100000000000)",
         "(define-syntax-rule (grow x ...) (grow x ... x ...)) (grow 1)",

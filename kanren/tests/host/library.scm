@@ -9,6 +9,7 @@
 (test (run* (x) (membero x '(a b c)) (distincto (list 'a x 'c))) '(b))
 (test (run 2 (x) (listo x)) '(() (_.0)))
 (test (run 3 (x) (conde ((nevero)) ((alwayso)))) '(_.0 _.0 _.0))
+(test (run 2 (x) (conde (nevero) (alwayso))) '(_.0 _.0))
 
 ;; Each relation agrees with the host's arithmetic, forwards and backwards.
 (define-syntax-rule (numbers (x ...) goal)

@@ -186,7 +186,9 @@ impl<'a, 'b> Evaluator<'a, 'b> {
     #[cold]
     fn take_census(&mut self) -> Outcome {
         let answers = self.queries.iter().flat_map(|query| &query.answers);
-        let live = live_bytes(self.stack.iter().chain(self.globals.values()).chain(answers))
+        let changed = self.context.changed.survivors();
+        let roots = self.stack.iter().chain(self.globals.values()).chain(answers).chain(&changed);
+        let live = live_bytes(roots)
             + self.stack.capacity() * size_of::<Value>()
             + self.frames.capacity() * size_of::<Frame>()
             + self.queries.iter().map(|query| query.search.bytes()).sum::<usize>();

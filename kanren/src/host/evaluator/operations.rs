@@ -85,7 +85,9 @@ impl Evaluator<'_, '_> {
             }
             Operation::Assign(location) => {
                 self.refuse_to_guess()?;
-                if let Some(cell) = self.fetch(location).as_mutable(Role::Cell) {
+                let cell = self.fetch(location);
+                self.context.changed.add(&cell);
+                if let Some(cell) = cell.as_mutable(Role::Cell) {
                     *cell.items() = vec![self.pop()];
                 }
             }
@@ -118,7 +120,7 @@ impl Evaluator<'_, '_> {
             value.unwrap_or(Value::VOID)
         } else {
             self.refuse_to_guess()?;
-            self.allocate(2 * PAIR_BYTES)?;
+            self.allocate(4 * PAIR_BYTES)?;
             Value::mutable(Role::Cell, value.into_iter().collect())
         };
         Ok(())

@@ -39,7 +39,8 @@ pub(super) static TABLE: &[Builtin] = &[
     World.of("make-vector", (1, 2), make_vector),
     Blind.of("vector-length", (1, 1), |_, given| Ok(row(&given[0])?.items().len().into())),
     World.of("vector-ref", (2, 2), |_, given| with_item(given, |item| item.clone())),
-    World.of("vector-set!", (3, 3), |_, given| {
+    World.of("vector-set!", (3, 3), |context, given| {
+        context.changed.add(&given[0]);
         with_item(given, |item| std::mem::replace(item, given[2].clone())).map(|_| Value::VOID)
     }),
     World.of("%record", (1, MANY), |_, given| Ok(Value::mutable(Role::Record, given.to_vec()))),
