@@ -95,7 +95,7 @@ pub enum GuideError {
         /// The file.
         path: PathBuf,
         /// What is wrong with it.
-        source: FileError,
+        source: Box<FileError>,
     },
 }
 
@@ -133,7 +133,8 @@ impl Guide {
         };
         let scorer =
             file.and_then(|file| NeuralScorer::from_file(&file, language.name(), language.evalo()));
-        let scorer = scorer.map_err(|source| GuideError::File { path: name.into(), source })?;
+        let scorer = scorer
+            .map_err(|source| GuideError::File { path: name.into(), source: source.into() })?;
         if method == Method::Paper && scorer.network().config().head != method.head() {
             return Err(GuideError::OtherMethod(name.into()));
         }

@@ -12,6 +12,9 @@ use crate::{
     Settings,
 };
 
+/// Probabilities are raised to this power and scaled to sum to 1 again. A few percent of doubt at
+/// each choice would otherwise outweigh a whole wrong turn within a program of a hundred choices.
+const SHARPNESS: f32 = 2.0;
 /// The most that one choice can cost, which is a probability of 0.01. With it, a guide that is
 /// wrong delays an answer but never loses it.
 const MAX_SURPRISE: f32 = 4.6;
@@ -128,8 +131,10 @@ impl NeuralScorer {
                 open.iter().map(|&clause| self.encoder.clause_index(choice, clause)).collect();
             log_probabilities = self.network.log_probabilities(self.rows(&parts), &indices)?;
         }
-        for (clause, log_probability) in open.into_iter().zip(log_probabilities) {
-            costs[clause].score = (-log_probability).min(MAX_SURPRISE) + STEP_COST;
+        let sum: f32 =
+            log_probabilities.iter().map(|logarithm| (SHARPNESS * logarithm).exp()).sum();
+        for (clause, logarithm) in open.into_iter().zip(log_probabilities) {
+            costs[clause].score = (sum.ln() - SHARPNESS * logarithm).min(MAX_SURPRISE) + STEP_COST;
         }
         Ok(())
     }

@@ -39,7 +39,7 @@ impl Alphabet {
     }
 
     /// A value for each unknown of `answer`, of the type that it asks for. An unknown without a
-    /// type becomes a pair of atoms with probability `pair_share`.
+    /// type becomes a small list or pair with probability `pair_share`.
     pub(super) fn fill(
         &self,
         answer: &Answer,
@@ -56,13 +56,24 @@ impl Alphabet {
             } else if answer.strings.contains(&variable) {
                 string(self.0.len(), random)
             } else if random.random_bool(pair_share) {
-                Value::cons(self.pick(random), self.pick(random))
+                self.small_datum(random)
             } else {
                 self.pick(random)
             };
             values.entry(unknown).or_insert(value);
         }
         values
+    }
+
+    fn small_datum(&self, random: &mut Random) -> Value {
+        let mut items: Vec<Value> =
+            (0..random.random_range(0..6)).map(|_| self.pick(random)).collect();
+        let tail = if random.random_bool(0.3) { items.pop() } else { None };
+        if random.random_bool(0.3) {
+            let nested = Value::list(items.drain(..items.len() / 2));
+            items.insert(0, nested);
+        }
+        items.into_iter().rfold(tail.unwrap_or(Value::NIL), |rest, item| Value::cons(item, rest))
     }
 
     fn pick(&self, random: &mut Random) -> Value {

@@ -257,7 +257,7 @@ impl<'a> Generator<'a> {
         let apart = random
             .random_bool(0.95)
             .then(|| Alphabet::draw_apart(&alphabet, &self.named_atoms, random));
-        let mut constants = apart.as_ref().unwrap_or(&alphabet).fill(&walk.answer, 0.2, random);
+        let mut constants = apart.as_ref().unwrap_or(&alphabet).fill(&walk.answer, 0.5, random);
         constants.retain(|unknown, _| in_program.contains(unknown));
         let (program, least_input) =
             (substitute(program, &constants), substitute(least_input, &constants));

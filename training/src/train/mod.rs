@@ -206,7 +206,7 @@ impl<'a> Trainer<'a> {
         let rate = self.recipe.rate_at(self.steps(), spent_before);
         self.optimizer.step(&mut self.network, &gradients, rate)?;
         let (sum, count) = self.progress.loss;
-        self.progress.loss = (sum + f64::from(gradients.metrics().loss()), count + 1);
+        self.progress.loss = (sum + gradients.metrics().loss(), count + 1);
         self.progress.elapsed += std::mem::replace(&mut self.clock, Instant::now()).elapsed();
         if (self.spent() * VALIDATIONS).floor() > (spent_before * VALIDATIONS).floor() {
             self.validate()?;
