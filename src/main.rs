@@ -4,10 +4,6 @@ mod cli;
 
 use clap::{Parser, Subcommand};
 
-#[cfg(target_os = "linux")]
-#[global_allocator]
-static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
-
 /// Finds programs from examples, with a miniKanren whose search is steered by a learned guide.
 #[derive(Parser)]
 #[command(version)]
