@@ -35,6 +35,9 @@ const BUFFERED_ROUNDS: usize = 16;
 /// On the CPU a batch is cut into this many shards, however many cores there are, so that the
 /// order of summation never changes.
 const SHARDS: usize = 4;
+/// An earlier guide is kept only if it solved this much more of the validation problems. A later
+/// one is surer of its choices, which counts for more on long programs than a lucky problem or two.
+const LUCK: f64 = 0.06;
 /// The name under which a checkpoint holds the best guide so far.
 const BEST_GUIDE: &str = "best guide";
 /// How many times a run is validated.
@@ -214,7 +217,7 @@ impl<'a> Trainer<'a> {
         Ok(())
     }
 
-    /// The latest of the guides that did best in validation, or the present one if there has been none.
+    /// The latest guide that did about as well as any in validation, or else the present one.
     pub fn best_guide(&self) -> Result<GuideFile, TrainError> {
         self.best
             .as_ref()
@@ -303,7 +306,8 @@ impl<'a> Trainer<'a> {
             undrawn => undrawn.insert(Validation::new(&self.generator)?),
         };
         let validation_solved = validation.solved_by(self.language.evalo(), &scorer)?;
-        if self.curve().iter().all(|point| point.validation_solved <= validation_solved) {
+        let is_much_better = |point: &Point| point.validation_solved > validation_solved + LUCK;
+        if !self.curve().iter().any(is_much_better) {
             self.best = Some(self.latest_guide()?.to_bytes()?);
         }
         let ((loss, steps), (solved, studied)) =
