@@ -111,7 +111,11 @@ impl Plot {
             match panel.scale {
                 Scale::Linear => panel.draw(&area, 0.0..x.end, 0.0..y.end * 1.05, &names)?,
                 Scale::LogarithmicY => panel.draw(&area, 0.0..x.end, widened(y), &names)?,
-                Scale::Logarithmic => panel.draw(&area, widened(x), widened(y), &names)?,
+                Scale::Logarithmic => {
+                    // Only powers of ten get a label, so the axis runs from one to another.
+                    let decades = 1.0..10_f64.powf(x.end.log10().ceil().max(1.0));
+                    panel.draw(&area, decades.log_scale(), widened(y), &names)?;
+                }
             }
         }
         let across = (legend.dim_in_pixel().0 / KEY_SIZE.0) as usize;
