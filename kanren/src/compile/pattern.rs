@@ -8,7 +8,9 @@ use crate::store::{Heap, Tag, Term};
 
 /// `term` as a pattern.
 pub(super) fn import(constants: &mut Heap, term: &Value) -> Term {
-    constants.import(term, |_, variable| Operand::register(variable).0)
+    let pattern = constants.import(term, |_, variable| Operand::register(variable).0);
+    constants.add_origins(pattern, term);
+    pattern
 }
 
 /// Compiles the terms of one goal. Registers from `next_temporary` up are free.

@@ -121,16 +121,33 @@ impl Value {
         })
     }
 
-    /// A copy in which each atom is replaced by what `replace` returns for it.
+    /// A copy in which each atom is replaced by what `replace` returns for it. The parts that stay
+    /// the same are shared.
     pub fn map_atoms(&self, mut replace: impl FnMut(&Atom) -> Self) -> Self {
-        let mut builder = ValueBuilder::default();
+        // The pairs that are still open, each with its new car once that is complete.
+        let mut open: Vec<(&Arc<Pair>, Option<Self>)> = Vec::new();
+        let mut copy = Self::NIL;
         for part in self.parts() {
-            match part {
-                Self::Atom(atom) => builder.push(replace(atom)),
-                Self::Pair(_) => builder.open_pair(),
+            copy = match part {
+                Self::Atom(atom) => replace(atom),
+                Self::Pair(pair) => {
+                    open.push((pair, None));
+                    continue;
+                }
+            };
+            while let Some((pair, Some(car))) = open.pop_if(|(_, car)| car.is_some()) {
+                let is_same = car.is_same_object(&pair.car) && copy.is_same_object(&pair.cdr);
+                copy = if is_same { Self::Pair(pair.clone()) } else { Self::cons(car, copy) };
+            }
+            if let Some((_, car)) = open.last_mut() {
+                *car = Some(mem::replace(&mut copy, Self::NIL));
             }
         }
-        builder.finish()
+        copy
+    }
+
+    fn is_same_object(&self, other: &Self) -> bool {
+        self.address() == other.address() && self.as_atom() == other.as_atom()
     }
 
     /// The order in which answers list their constraints: atoms first, then pairs by car and cdr.

@@ -6,20 +6,17 @@ use super::{Interruption, PAIR_BYTES};
 use crate::data::{Atom, Value};
 use crate::language::LoadErrorKind::EscapedVariable;
 use crate::limits::Stop;
-use crate::store::{Store, Tag, Term};
+use crate::store::{Store, Term};
 
 /// An unbound variable goes out as the [`Atom::Unknown`] of its number, and is in `variables` until
 /// the next call.
-///
-/// A recursion along a table would copy all that is left of it at each step. So `values` and
-/// `terms` pair up the ground pairs that have crossed, until the collector moves them.
 #[derive(Default)]
 pub(super) struct Exchange {
     variables: FxHashMap<u32, Term>,
-    values: FxHashMap<Term, Value>,
-    terms: FxHashMap<usize, Term>,
-    collections: u64,
 }
+
+/// Most calls are small enough to cross without a stack on the heap.
+type Stack<T> = smallvec::SmallVec<[T; 16]>;
 
 /// What remains of a copy, last first.
 enum Step<T> {
@@ -29,18 +26,10 @@ enum Step<T> {
 }
 
 impl Exchange {
-    /// The value of `term`, after this many `collections` in all.
-    pub(super) fn export(
-        &mut self,
-        store: &mut Store,
-        term: Term,
-        collections: u64,
-    ) -> Result<Value, Stop> {
-        if collections != self.collections {
-            *self = Self { collections, ..Self::default() };
-        }
+    pub(super) fn export(&mut self, store: &mut Store, term: Term) -> Result<Value, Stop> {
         self.variables.clear();
-        let (mut steps, mut copies, mut bytes) = (vec![Step::Copy(term)], Vec::new(), 0);
+        let (mut steps, mut copies, mut bytes) =
+            (Stack::from_iter([Step::Copy(term)]), Stack::new(), 0);
         while let Some(step) = steps.pop() {
             let copy = match step {
                 Step::Copy(term) => match store.walk(term) {
@@ -49,12 +38,14 @@ impl Exchange {
                         Atom::Unknown(store.heap.number_of(term)).into()
                     }
                     term if term.is_atom() => store.heap.atoms.resolve(term).into(),
-                    term if self.values.contains_key(&term) => self.values[&term].clone(),
-                    term => {
-                        let [car, cdr] = store.heap.load(term);
-                        steps.extend([Step::Join(term), Step::Copy(cdr), Step::Copy(car)]);
-                        continue;
-                    }
+                    term => match store.heap.origins.value_of(term) {
+                        Some(value) => value.clone(),
+                        None => {
+                            let [car, cdr] = store.heap.load(term);
+                            steps.extend([Step::Join(term), Step::Copy(cdr), Step::Copy(car)]);
+                            continue;
+                        }
+                    },
                 },
                 Step::Join(term) => {
                     bytes += PAIR_BYTES;
@@ -63,7 +54,7 @@ impl Exchange {
                     }
                     let [car, cdr] = last_two(&mut copies);
                     let pair = Value::cons(car, cdr);
-                    self.remember(term, &pair);
+                    store.heap.origins.add(term, &pair);
                     pair
                 }
             };
@@ -77,7 +68,7 @@ impl Exchange {
         store: &mut Store,
         value: &Value,
     ) -> Result<Term, Interruption> {
-        let (mut steps, mut copies) = (vec![Step::Copy(value)], Vec::new());
+        let (mut steps, mut copies) = (Stack::from_iter([Step::Copy(value)]), Stack::new());
         while let Some(step) = steps.pop() {
             let copy = match step {
                 Step::Copy(Value::Atom(Atom::Unknown(number))) => {
@@ -85,8 +76,7 @@ impl Exchange {
                 }
                 Step::Copy(Value::Atom(atom)) => store.heap.atoms.intern(atom),
                 Step::Copy(value @ Value::Pair(pair)) => {
-                    let known = value.address().and_then(|address| self.terms.get(&address));
-                    let Some(&term) = known else {
+                    let Some(term) = store.heap.origins.term_of(value) else {
                         steps.extend([
                             Step::Join(value),
                             Step::Copy(&pair.cdr),
@@ -101,7 +91,7 @@ impl Exchange {
                     store.meter.status()?;
                     let [car, cdr] = last_two(&mut copies);
                     let pair = store.heap.cons(car, cdr);
-                    self.remember(pair, value);
+                    store.heap.origins.add(pair, value);
                     pair
                 }
             };
@@ -109,16 +99,9 @@ impl Exchange {
         }
         Ok(copies[0])
     }
-
-    fn remember(&mut self, term: Term, value: &Value) {
-        if let Some(address) = value.address().filter(|_| term.is(Tag::GroundPair)) {
-            self.terms.insert(address, term);
-            self.values.insert(term, value.clone());
-        }
-    }
 }
 
-fn last_two<T>(copies: &mut Vec<T>) -> [T; 2] {
+fn last_two<T>(copies: &mut Stack<T>) -> [T; 2] {
     let (second, first) = (copies.pop(), copies.pop());
     [first, second].map(|half| half.expect("both halves were copied"))
 }

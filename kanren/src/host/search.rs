@@ -81,10 +81,9 @@ impl Search {
                 Front::End => return Ok(Progress::Finished),
                 Front::Host { arity: 1 } => self.apply()?,
                 Front::Host { .. } => {
-                    let collections = self.interleaving.collections();
                     let machine = self.interleaving.machine();
                     let call = machine.argument(0);
-                    let call = self.exchange.export(&mut machine.store, call, collections)?;
+                    let call = self.exchange.export(&mut machine.store, call)?;
                     self.awaited = call.items().next().and_then(Code::of).cloned();
                     return Ok(Progress::Call(call));
                 }

@@ -63,10 +63,6 @@ impl Interleaving {
         self.scheduler.machine.store.meter.steps()
     }
 
-    pub(crate) fn collections(&self) -> u64 {
-        self.scheduler.collections
-    }
-
     /// The memory in use, with room to grow.
     pub(crate) fn bytes(&self) -> usize {
         let heap = self.scheduler.machine.store.heap.top() * size_of::<Term>();

@@ -35,7 +35,6 @@ pub(super) struct Scheduler {
     pub(super) strained: bool,
     /// Set while the machine stands at this host goal, which is the very next thing to happen.
     pub(super) host_goal: Option<SiteId>,
-    pub(super) collections: u64,
 }
 
 impl Scheduler {
@@ -48,7 +47,6 @@ impl Scheduler {
             floor: 0,
             strained: false,
             host_goal: None,
-            collections: 0,
         }
     }
 
@@ -290,12 +288,11 @@ impl Scheduler {
     fn refuel(&mut self, current: &mut Stream) -> Result<(), Stop> {
         self.strained |= self.machine.store.meter.refuel()?;
         let other_bytes = self.nodes.bytes() + self.ancestors.len() * size_of::<Ancestor>();
-        let collected = self.machine.store.collect_if_due(other_bytes, |tracer| {
+        self.machine.store.collect_if_due(other_bytes, |tracer| {
             current.trace(tracer);
             self.nodes.trace(tracer);
             self.ancestors.iter_mut().for_each(|ancestor| ancestor.other.trace(tracer));
         })?;
-        self.collections += u64::from(collected);
         Ok(())
     }
 }

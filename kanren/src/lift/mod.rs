@@ -26,6 +26,7 @@ use crate::host::{Code, Context, Evaluator, Globals, Guess, Interruption, Linkag
 use crate::language::LoadErrorKind::{Expected, NotAGoal, NotFirstOrder, WrongType};
 use crate::language::Primitive;
 use crate::query::{Query, Relation};
+use crate::store::Origins;
 
 type Outcome<T = ()> = Result<T, Interruption>;
 
@@ -132,6 +133,9 @@ fn lift(
     if lifter.has_host_goals {
         let entries = goals.into_iter().map(|(goal, _)| goal).zip(sites.into_iter().skip(1));
         linked.host = Some(Linkage { entries: entries.collect(), globals: globals.clone() });
+    } else {
+        // Only host goals ask for them, and every search starts with a copy.
+        linked.constants.origins = Origins::default();
     }
     Ok((Relation(Arc::new(linked)), code.function().required, placeholders(&parameters)))
 }

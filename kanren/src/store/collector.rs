@@ -144,10 +144,23 @@ impl Tracer<'_> {
             }
             scanned = end;
         }
+        self.follow_origins();
         self.heap.words.truncate(self.boundary);
         self.heap.words.append(self.survivors);
         self.heap.nursery_start = self.heap.top();
         Ok(())
+    }
+
+    fn follow_origins(&mut self) {
+        let mut origins = std::mem::take(&mut self.heap.origins);
+        origins.follow(self.full, |pair| {
+            if !self.moves(pair) {
+                return Some(pair);
+            }
+            let mark = self.heap.words[pair.address()];
+            mark.is(Tag::Unborn).then(|| pair.with_payload(mark.payload()))
+        });
+        self.heap.origins = origins;
     }
 
     fn trace_remembered(&mut self) {

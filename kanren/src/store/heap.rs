@@ -1,6 +1,6 @@
 //! The arena that holds one search's terms, variables, tries and saved registers.
 
-use super::{AtomTable, Tag, Term};
+use super::{AtomTable, Origins, Tag, Term};
 use crate::data::{Atom, Value};
 
 /// The slots in a trie node.
@@ -22,6 +22,7 @@ pub(crate) struct Heap {
     pub(super) nursery_start: usize,
     pub(super) remembered: Vec<u32>,
     pub(crate) atoms: AtomTable,
+    pub(crate) origins: Origins,
 }
 
 impl Heap {
@@ -32,6 +33,7 @@ impl Heap {
             nursery_start: 0,
             remembered: Vec::new(),
             atoms: AtomTable::new(),
+            origins: Origins::default(),
         };
         heap.record([Term::index(0), Term::NIL, Term::NIL]);
         heap

@@ -4,6 +4,7 @@ mod atoms;
 mod collector;
 mod constraints;
 mod heap;
+mod origins;
 mod reify;
 mod substitution;
 mod term;
@@ -14,6 +15,7 @@ use atoms::AtomTable;
 use collector::Collector;
 pub(crate) use collector::Tracer;
 pub(crate) use heap::Heap;
+pub(crate) use origins::Origins;
 pub(crate) use substitution::State;
 pub(crate) use term::{AtomType, Tag, Term};
 use unify::TrialBinding;
@@ -99,7 +101,7 @@ impl Store {
 
     /// The most words that the heap may hold.
     fn capacity(&self) -> usize {
-        let elsewhere = self.other_bytes + self.heap.atoms.bytes();
+        let elsewhere = self.other_bytes + self.heap.atoms.bytes() + self.heap.origins.bytes();
         Collector::capacity(self.meter.max_memory().saturating_sub(elsewhere))
     }
 
