@@ -24,6 +24,7 @@
 (define (first items) (car items))
 (define (second items) (cadr items))
 (define (third items) (caddr items))
+(define (fourth items) (cadddr items))
 (define (rest items) (cdr items))
 (define (empty? value) (null? value))
 (define (cons? value) (pair? value))
@@ -33,6 +34,7 @@
 (define (last items) (car (last-pair items)))
 (define (list-tail items count) (if (= count 0) items (list-tail (cdr items) (- count 1))))
 (define (list-ref items index) (car (list-tail items index)))
+(define (list-copy items) (map identity items))
 (define (drop items count) (list-tail items count))
 (define (take items count) (list-head items count))
 
@@ -70,7 +72,14 @@
 
 (define (in-range . bounds) (apply range bounds))
 (define (in-list items) items)
-(define (%sequence items) (if (number? items) (iota items) items))
+(define (in-vector items) (vector->list items))
+(define (in-string text) (string->list text))
+
+(define (%sequence items)
+  (cond ((number? items) (iota items))
+        ((vector? items) (vector->list items))
+        ((string? items) (string->list items))
+        (else items)))
 
 (define (%option options index default)
   (if (< index (length options)) (list-ref options index) default))
@@ -112,6 +121,8 @@
 (define (filter wanted? items) (append-map (lambda (item) (if (wanted? item) (list item) '())) items))
 (define (remp unwanted? items) (filter (lambda (item) (not (unwanted? item))) items))
 (define (filter-not unwanted? items) (remp unwanted? items))
+(define (filter-map function . lists) (filter identity (apply map function lists)))
+(define (partition wanted? items) (values (filter wanted? items) (remp wanted? items)))
 (define (count wanted? items) (length (filter wanted? items)))
 
 (define (fold-left combine total . lists)
@@ -138,7 +149,25 @@
 (define (remove-duplicates items)
   (reverse (fold-left (lambda (kept item) (if (member item kept) kept (cons item kept))) '() items)))
 
-(define (flatten tree) (if (list? tree) (append-map flatten tree) (list tree)))
+;; Chez removes every occurrence, and Racket the first. A file with a #lang line gets the latter.
+(define (remove item items) (remp (curry equal? item) items))
+(define (remq item items) (remp (curry eq? item) items))
+(define (remv item items) (remq item items))
+(define (%racket-remove item items) (%remove-first (curry equal? item) items))
+(define (%racket-remq item items) (%remove-first (curry eq? item) items))
+(define (%racket-remv item items) (%racket-remq item items))
+(define (remove* unwanted items) (remp (lambda (item) (member item unwanted)) items))
+
+(define (%remove-first unwanted? items)
+  (cond ((null? items) '())
+        ((unwanted? (car items)) (cdr items))
+        (else (cons (car items) (%remove-first unwanted? (cdr items))))))
+
+(define (flatten tree)
+  (let onto ((tree tree) (flat '()))
+    (cond ((pair? tree) (onto (car tree) (onto (cdr tree) flat)))
+          ((null? tree) flat)
+          (else (cons tree flat)))))
 
 ;; Chez takes the order first, and Racket the list.
 (define (sort one other) (if (procedure? one) (list-sort one other) (list-sort other one)))
@@ -158,6 +187,8 @@
 
 (define (add1 number) (+ number 1))
 (define (sub1 number) (- number 1))
+(define (1+ number) (+ number 1))
+(define (1- number) (- number 1))
 (define (zero? number) (= number 0))
 (define (positive? number) (> number 0))
 (define (negative? number) (< number 0))
@@ -168,7 +199,10 @@
 (define (truncate number) (if (< number 0) (ceiling number) (floor number)))
 (define (min number . more) (fold-left (lambda (best next) (if (< next best) next best)) number more))
 (define (max number . more) (fold-left (lambda (best next) (if (> next best) next best)) number more))
-(define (gcd left right) (if (= right 0) (abs left) (gcd right (remainder left right))))
+(define (gcd . integers) (fold-left %gcd 0 integers))
+(define (%gcd left right) (if (= right 0) (abs left) (%gcd right (remainder left right))))
+(define (lcm . integers) (fold-left %lcm 1 integers))
+(define (%lcm left right) (if (= left 0) 0 (abs (* left (/ right (%gcd left right))))))
 (define (div left right) (/ (- left (mod left right)) right))
 (define (mod left right) (modulo left (abs right)))
 (define (exact->inexact number) (inexact number))
@@ -192,6 +226,12 @@
   (list->string (drop (take (string->list text) (%option end 0 (string-length text))) start)))
 
 (define (~a . items) (apply string-append (map (lambda (item) (format "~a" item)) items)))
+(define (~s value) (format "~s" value))
+
+(define (string-join pieces . separator)
+  (let ((spaced (append-map (lambda (piece) (list (%option separator 0 " ") piece)) pieces)))
+    (if (null? spaced) "" (apply string-append (cdr spaced)))))
+
 (define (displayln value . port) (printf "~a\n" value))
 (define (writeln value . port) (printf "~s\n" value))
 (define (print value . port) (write value))
@@ -227,6 +267,9 @@
 
 (define (list->vector items) (apply vector items))
 (define (vector->list row) (build-list (vector-length row) (lambda (index) (vector-ref row index))))
+(define (build-vector count make) (list->vector (build-list count make)))
+(define (vector-map function . rows) (list->vector (apply map function (map vector->list rows))))
+(define (vector-for-each action . rows) (apply for-each action (map vector->list rows)))
 (define (box value) (vector value))
 (define (unbox holder) (vector-ref holder 0))
 (define (set-box! holder value) (vector-set! holder 0 value))

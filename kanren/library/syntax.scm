@@ -128,13 +128,48 @@
            (begin . result)
            (begin command ... (loop (begin name step ...) ...)))))))
 
+;; Folds `next` over the clauses. Sequences run side by side, up to a keyword, which nests the rest.
+(define-syntax %for
+  (syntax-rules ()
+    ((_ total () () next) next)
+    ((_ total () (#:when test . clauses) next) (if test (%for total () clauses next) total))
+    ((_ total () (#:unless test . clauses) next) (if test total (%for total () clauses next)))
+    ((_ total (parallel ...) ((name items) . clauses) next)
+     (%for total (parallel ... (name items)) clauses next))
+    ((_ total ((name items) more ...) clauses next)
+     (%for-rows total ((name items) more ...) (%for total () clauses next)))))
+
+(define-syntax %for-rows
+  (syntax-rules ()
+    ((_ total ((name items) ...) next)
+     (fold-left (lambda (total name ...) next) total (%sequence items) ...))))
+
+;; Uses the looping `form` with each of its sequences nested in the one before.
+(define-syntax %nested
+  (syntax-rules ()
+    ((_ (form ...) done () . body) (form ... done . body))
+    ((_ form (done ...) ((name items) . clauses) . body)
+     (%nested form (done ... #:when #t (name items)) clauses . body))
+    ((_ form (done ...) (keyword test . clauses) . body)
+     (%nested form (done ... keyword test) clauses . body))))
+
+(define-syntax for/fold
+  (syntax-rules ()
+    ((_ ((total start)) clauses . body)
+     (let ((total start)) (%for total () clauses (let () . body))))))
+
 (define-syntax for
   (syntax-rules ()
-    ((_ ((name items) ...) . body) (for-each (lambda (name ...) . body) (%sequence items) ...))))
+    ((_ clauses . body) (for/fold ((nothing (void))) clauses (let () . body) nothing))))
 
 (define-syntax for/list
   (syntax-rules ()
-    ((_ ((name items) ...) . body) (map (lambda (name ...) . body) (%sequence items) ...))))
+    ((_ clauses . body) (reverse (for/fold ((made '())) clauses (cons (let () . body) made))))))
+
+(define-syntax for/sum (syntax-rules () ((_ . form) (apply + (for/list . form)))))
+(define-syntax for* (syntax-rules () ((_ . form) (%nested (for) () . form))))
+(define-syntax for*/list (syntax-rules () ((_ . form) (%nested (for/list) () . form))))
+(define-syntax for*/fold (syntax-rules () ((_ totals . form) (%nested (for/fold totals) () . form))))
 
 (define-syntax thunk (syntax-rules () ((_ . body) (lambda () . body))))
 
@@ -160,6 +195,10 @@
 (define-syntax module (syntax-rules () ((_ name language . body) (begin . body))))
 
 (define-syntax module+ (syntax-rules () ((_ name . body) (begin . body))))
+
+(define-syntax library (syntax-rules () ((_ name . body) (begin . body))))
+
+(define-syntax define-library (syntax-rules () ((_ name . body) (begin . body))))
 
 ;;; Racket's match, for data
 

@@ -33,6 +33,10 @@
   (syntax-rules ()
     ((_ actual . title) (check-true (and actual #t) . title))))
 
+(define-syntax check-pred
+  (syntax-rules ()
+    ((_ holds? actual . title) (check-not-false (holds? actual) . title))))
+
 (define-syntax check-not-equal?
   (syntax-rules ()
     ((_ actual other . title)
@@ -47,6 +51,20 @@
 
 (define-syntax test-case (syntax-rules () ((_ title . body) (let () . body))))
 (define-syntax test-begin (syntax-rules () ((_ . body) (let () . body))))
-(define-syntax test-suite (syntax-rules () ((_ title . body) (lambda () . body))))
+
+(define-syntax test-suite
+  (syntax-rules ()
+    ((_ title form ...) (lambda () (%in-suite form) ... (void)))))
+
+;; A suite runs the suites in it, whether they are written in place or named.
+(define-syntax %in-suite
+  (syntax-rules (test-suite)
+    ((_ (test-suite . operands)) (run-tests (test-suite . operands)))
+    ((_ (head . operands)) (head . operands))
+    ((_ name) (when (procedure? name) (run-tests name)))))
+
+(define-syntax define-test-suite
+  (syntax-rules ()
+    ((_ name . body) (define name (test-suite 'name . body)))))
 
 (define (run-tests suite . options) (suite) (void))

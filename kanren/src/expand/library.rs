@@ -13,9 +13,10 @@ use super::scope::Site;
 use crate::data::Value;
 use crate::syntax::{Document, Source};
 
-const TEXTS: [&str; 5] = [
+const TEXTS: [&str; 6] = [
     include_str!("../../library/syntax.scm"),
     include_str!("../../library/procedures.scm"),
+    include_str!("../../library/tables.scm"),
     include_str!("../../library/testing.scm"),
     include_str!("../../library/goals.scm"),
     include_str!("../../library/arithmetic.scm"),

@@ -58,6 +58,8 @@ pub(crate) struct Namespace {
     meanings: imbl::HashMap<(Realm, Arc<str>), Meaning>,
     pub(super) unloaded: Vec<Value>,
     pub(crate) globals: Globals,
+    /// Whether the library's `%racket-NAME`, where there is one, stands for `NAME`.
+    pub(crate) prefers_racket: bool,
 }
 
 impl Special {
@@ -83,10 +85,8 @@ impl Special {
             "provide" | "export" | "import" | "use-modules" | "use" | "eval-when"
             | "optimize-level" | "print-gensym" | "collect" | "collect-garbage" => Self::Ignored,
             "syntax-case" | "syntax-parse" | "define-macro" | "guard" | "with-handlers"
-            | "parameterize" | "let/cc" | "let/ec" | "library" | "define-library" | "class"
-            | "tabled" | "struct" | "define-struct" | "for*" | "for*/list" | "for/fold" => {
-                Self::Unsupported
-            }
+            | "parameterize" | "let/cc" | "let/ec" | "class" | "tabled" | "struct"
+            | "define-struct" => Self::Unsupported,
             _ => return None,
         })
     }
@@ -107,7 +107,9 @@ impl Namespace {
 
     /// The library's meaning of `name`, in a form that a program can assign to.
     pub(super) fn import(&mut self, name: &Arc<str>) -> Meaning {
-        match self.meaning(Realm::Library, name) {
+        let variant = self.prefers_racket.then(|| Arc::from(format!("%racket-{name}")));
+        let variant = variant.filter(|variant| library::entry(variant).is_some());
+        match self.meaning(Realm::Library, variant.as_ref().unwrap_or(name)) {
             Meaning::Global(slot) => Meaning::Global(self.globals.add(name.clone(), Some(slot))),
             syntax => syntax,
         }

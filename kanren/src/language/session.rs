@@ -58,11 +58,13 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn run_source(&mut self, source: &Source) -> Result<(), RunError> {
-        // A Racket module prints the value of each of its expressions.
-        self.prints_values |= source
+        let is_racket = source
             .text()
             .lines()
             .any(|line| line.trim_start_matches('\u{feff}').starts_with("#lang"));
+        // A Racket module prints the value of each of its expressions.
+        self.prints_values |= is_racket;
+        self.namespace.prefers_racket |= is_racket;
         self.open(source)?;
         self.finish()
     }

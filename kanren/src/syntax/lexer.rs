@@ -7,6 +7,9 @@ use crate::data::{Atom, CHARACTER_NAMES, Number, is_delimiter, is_plain};
 
 /// Converting a numeral takes quadratic time, which stays under a second at this length.
 const MAX_DIGITS: usize = 100_000;
+const LINE_COMMENTS: [&str; 5] = [";", "#lang", "#!racket", "#!/", "#! "];
+/// These mark a file's dialect. Any other `#!` word, such as `#!eof`, is an unsupported value.
+const DIALECTS: [&str; 3] = ["#!r6rs", "#!r7rs", "#!chezscheme"];
 
 pub(super) enum Token {
     /// An opening bracket, with the closer that it needs.
@@ -101,11 +104,11 @@ impl<'a> Lexer<'a> {
             self.start = self.position;
             if !self.rest().starts_with([';', '#']) {
                 return Ok(());
-            } else if self.accept(";") || self.accept("#lang") || self.accept("#!") {
+            } else if LINE_COMMENTS.iter().any(|opening| self.accept(opening)) {
                 self.take_while(|character| !matches!(character, '\n' | '\r'));
             } else if self.accept("#|") {
                 self.skip_block_comment()?;
-            } else {
+            } else if !DIALECTS.iter().any(|dialect| self.accept(dialect)) {
                 return Ok(());
             }
         }

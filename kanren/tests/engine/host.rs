@@ -34,6 +34,55 @@ fn the_library_of_relations_passes_its_own_tests() {
     assert_eq!(printed(include_str!("../host/library.scm")), "");
 }
 
+#[test]
+fn a_lang_line_chooses_racket_where_chez_differs() {
+    let text = "(display (remove 1 '(1 2 1)))";
+    assert_eq!([printed(text), printed(&format!("#lang racket\n{text}"))], ["(2)", "(2 1)"]);
+}
+
+#[test]
+fn a_suite_runs_the_suites_in_it() {
+    let text = "(define-test-suite named (display 1))
+        (run-tests (test-suite \"all\" (define two 2) named (test-suite \"inner\" (display two))))";
+    assert_eq!(printed(text), "12");
+}
+
+#[test]
+fn a_list_that_ends_in_a_closure_is_improper() {
+    let text = "(let ((x 1)) (length (cons x (lambda () x))))";
+    let error = execute(text, Limits::default()).1.unwrap_err();
+    assert!(error.to_string().contains("a list"), "{error}");
+}
+
+#[test]
+fn a_ground_pair_keeps_its_identity_inside_goals() {
+    let relations = "(define mark (list 'mark)) (define marks (list (list 'mark) mark))
+        (defrel (sameo x y q) (project (q) (== q (eq? x y))))
+        (defrel (firsto pair q) (fresh () (sameo (car pair) mark q)))
+        (defrel (latero n x q)
+          (project (n) (if (= n 0) (sameo x (cadr marks) q) (latero (- n 1) x q))))";
+    for (goal, expected) in [
+        ("(sameo mark mark q)", "(#t)\n"),
+        ("(sameo mark (car marks) q)", "(#f)\n"),
+        ("(firsto (cons mark q) q)", "(#t)\n"),
+        // Enough work for several collections.
+        ("(project (q) (if (var? q) (latero 100000 mark q) fail))", "(#t)\n"),
+    ] {
+        assert_eq!(printed(&format!("{relations} (run* (q) {goal})")), expected, "{goal}");
+    }
+}
+
+#[test]
+fn a_table_keeps_its_rows_and_their_identity_through_collections() {
+    let text = "(define table (map list (iota 60000))) (define left table)
+        (define (rowo rows q)
+          (cond ((not (eq? rows left)) (== q 'copied))
+                ((null? rows) fail)
+                (else (set! left (cdr left)) (conde ((== q (car rows))) ((rowo (cdr rows) q))))))
+        (display (equal? table (run* (q) (rowo table q))))";
+    assert_eq!(printed(text), "#t");
+}
+
 /// The names of the clauses at each site of the relation `last`.
 fn sites(text: &str) -> Vec<Vec<String>> {
     let mut program = Program::new();

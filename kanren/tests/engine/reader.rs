@@ -95,6 +95,7 @@ fn each_error_names_its_place() {
         ("\"a\\q\"", "\\q", "1:3: unknown escape"),
         ("#\\what", "#\\what", "1:1: unknown character name"),
         ("#(1)", "#(", "1:1: this `#` syntax is not supported"),
+        ("#!r6rs (#!eof 1\n)", "#!eof", "1:9: this `#` syntax is not supported"),
         ("a\0", "\0", "1:2: a control character"),
     ] {
         let error = text.parse::<Value>().unwrap_err();

@@ -61,6 +61,35 @@
 (test (let ((closure (counter 0))) (list (pair? closure) (procedure? closure) (pair? (list car)) (format "~a" (cons 1 closure))))
       '(#f #t #t "(1 . #<procedure>)"))
 
+;;; Loops
+(test (for/list ((x '(1 2 3)) (y "abc") #:when (odd? x) (z x)) (list y z)) '((#\a 0) (#\c 0) (#\c 1) (#\c 2)))
+(test (for*/list ((x 3) #:unless (= x 1) (y (vector x 'b))) (cons x y)) '((0 . 0) (0 . b) (2 . 2) (2 . b)))
+(test (list (for/fold ((product 1)) ((x '(2 3))) (* product x)) (for/sum ((x 4)) x)) '(6 6))
+(test (let ((sum 0)) (for* ((x 3) (y x)) (set! sum (+ sum x))) sum) 5)
+
+;;; Lists and numbers
+(test (list (remove '(1) '((1) 2 (1))) (remq 'a '(a b a)) (flatten '(1 (() 2 . 3)))) '((2) (b) (1 2 3)))
+(test (list (gcd 4 6 8) (lcm 4 6) (lcm 0 0) (1+ 1) (string-join '("a" "b") ", ")) '(2 12 0 2 "a, b"))
+
+;;; Hash tables
+(define squares (make-hashtable equal-hash equal?))
+(for ((n 500)) (hashtable-set! squares (list n) (* n n)))
+(for ((n (in-range 0 600 2))) (hashtable-delete! squares (list n)))
+(hashtable-update! squares '(4) add1 0)
+(test (map (lambda (n) (hashtable-ref squares (list n) #f)) '(2 3 4 499)) '(#f 9 1 249001))
+(test (list (hashtable-size squares) (length (hash->list squares))) '(251 251))
+(define ages (hash 'ann 1 'bob 2))
+(test (map (lambda (it) (sort (hash-values it) <)) (list (hash-set ages 'ann 3) (hash-remove ages 'ann) ages))
+      '((2 3) (2) (1 2)))
+(test (map (lambda (make) (hash-ref (make (list 1) 'found) (list 1) (lambda () 'none))) (list hash hasheq))
+      '(found none))
+(test (run* (q) (fresh (who) (membero who '(ann bob)) (project (who) (== q (hash-ref ages who))))) '(1 2))
+
+;;; Libraries
+(library (pets) (export peto) (import (rnrs)) (defrel (peto x) (== x 'cat)))
+(import (pets))
+(test (run* (q) (peto q)) '(cat))
+
 ;;; Queries are expressions, and see assignments
 (define wanted 'a)
 (defrel (wantedo x) (== x wanted))

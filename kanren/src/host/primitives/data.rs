@@ -1,5 +1,9 @@
 //! Pairs, vectors, records, predicates and equality.
 
+use std::hash::{Hash, Hasher};
+
+use rustc_hash::FxHasher;
+
 use super::Sight::{Blind, Depth, Surface, World};
 use super::{Builtin, MANY, Outcome, expected, index_argument, list_argument};
 use crate::data::{Atom, Mutable, Role, Value};
@@ -33,6 +37,7 @@ pub(super) static TABLE: &[Builtin] = &[
     Surface.of("eq?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
     Surface.of("eqv?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
     Depth.of("equal?", (2, 2), |context, given| Ok(equal(context, &given[0], &given[1])?.into())),
+    Depth.of("equal-hash", (1, 1), |_, given| Ok(equal_hash(&given[0]).into())),
     Surface
         .of("vector?", (1, 1), |_, given| Ok(given[0].as_mutable(Role::Vector).is_some().into())),
     World.of("vector", (0, MANY), |_, given| Ok(Value::mutable(Role::Vector, given.to_vec()))),
@@ -69,6 +74,16 @@ fn make_vector(context: &mut Context, given: &[Value]) -> Outcome {
     let length = index_argument(&given[0])?;
     context.make_room(length.saturating_mul(size_of::<Value>()))?;
     Ok(Value::mutable(Role::Vector, vec![given.get(1).cloned().unwrap_or(0.into()); length]))
+}
+
+/// Leaves out objects, which would hash by their addresses and so differ from run to run.
+fn equal_hash(value: &Value) -> u32 {
+    const MAX_PARTS: usize = 256;
+    let mut hasher = FxHasher::default();
+    for part in value.parts().take(MAX_PARTS) {
+        part.as_atom().filter(|_| part.as_object().is_none()).hash(&mut hasher);
+    }
+    hasher.finish() as u32
 }
 
 /// Counts its work, since shared parts and cycles can make it endless.

@@ -87,7 +87,12 @@ fn expected(expected: &'static str, found: &Value) -> Interruption {
 }
 
 pub(super) fn list_argument(list: &Value) -> Outcome<Vec<&Value>> {
-    list.as_list().filter(|_| list.as_closure().is_none()).ok_or_else(|| expected("a list", list))
+    let (mut items, mut rest) = (Vec::new(), list);
+    while let Some((item, tail)) = rest.as_data_pair() {
+        items.push(item);
+        rest = tail;
+    }
+    if rest.is_nil() { Ok(items) } else { Err(expected("a list", list)) }
 }
 
 fn index_argument(index: &Value) -> Outcome<usize> {
