@@ -20,11 +20,11 @@ pub(super) fn graph(windows: impl IntoIterator<Item = Window>) -> Part {
     Part::Graph(builder.graph)
 }
 
-/// A match keeps a node apart from equal terms elsewhere, so that its parent shows where it is.
+/// `nodes` leaves out the matches. Each has a node of its own, since what counts is where it lies.
 #[derive(Default)]
 struct GraphBuilder {
     graph: Graph,
-    nodes: FxHashMap<(NodeId, u8), NodeIndex>,
+    nodes: FxHashMap<NodeId, NodeIndex>,
 }
 
 impl GraphBuilder {
@@ -47,9 +47,13 @@ impl GraphBuilder {
     }
 
     fn node(&mut self, shown: &Shown) -> NodeIndex {
-        let key = (shown.node, shown.unifies);
-        let node =
-            *self.nodes.entry(key).or_insert_with(|| self.graph.add_node(shown.token.clone()));
+        if shown.unifies != 0 {
+            return self.graph.add_node(shown.token.clone());
+        }
+        let node = *self
+            .nodes
+            .entry(shown.node)
+            .or_insert_with(|| self.graph.add_node(shown.token.clone()));
         if self.graph[node] != shown.token {
             shown.token.features().iter().for_each(|&feature| self.graph[node].insert(feature));
         }
