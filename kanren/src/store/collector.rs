@@ -8,6 +8,10 @@ use crate::limits::{Meter, Stop};
 const NURSERY_WORDS: usize = 128 << 10;
 /// The heap is collected whole once it is this many times larger than after the last time.
 const GROWTH: usize = 3;
+/// A small heap in which most objects survive grows faster, since up to 32 MiB the room that a
+/// collection needs would cost more than the garbage does.
+const EARLY_GROWTH: usize = 12;
+const EARLY_WORDS: usize = 8 << 20;
 /// Leaves room for the allocation between two checks.
 const MAX_WORDS: usize = Term::PAYLOAD_LIMIT as usize - (32 << 20);
 /// Words scanned between two looks at the clock.
@@ -65,7 +69,10 @@ impl Collector {
         self.nursery_words = match (heap.top() - boundary) * 8 / examined.max(1) {
             0 => NURSERY_WORDS,
             1..4 => NURSERY_WORDS.max(heap.top()).min(2 * self.nursery_words),
-            _ => NURSERY_WORDS.max(GROWTH * heap.top()),
+            _ => (EARLY_GROWTH * heap.top())
+                .min(EARLY_WORDS)
+                .max(GROWTH * heap.top())
+                .max(NURSERY_WORDS),
         };
         self.survivors.shrink_to(NURSERY_WORDS);
         if full {
