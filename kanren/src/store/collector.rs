@@ -75,6 +75,8 @@ impl Collector {
                 .max(NURSERY_WORDS),
         };
         self.survivors.shrink_to(NURSERY_WORDS);
+        // Growing in one step spares the copies that doubling would make, and their page faults.
+        _ = heap.words.try_reserve((self.nursery_words + NURSERY_WORDS).min(capacity));
         if full {
             self.full_at = heap.top() * GROWTH + 2 * NURSERY_WORDS;
             // Any nearer to the limit, and the search would do little but collect.
