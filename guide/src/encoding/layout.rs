@@ -3,9 +3,10 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
+use super::features::{Family, Flag};
 use super::terms::NodeId;
 use super::window::{Shown, Window};
-use crate::{EdgeKind, Graph, Part};
+use crate::{EdgeKind, Graph, Part, Token};
 
 /// The constraint's token, and then its terms in prefix order.
 pub(super) fn sequence(window: Window) -> Part {
@@ -41,8 +42,20 @@ impl GraphBuilder {
             for (argument, &root) in roots.iter().enumerate() {
                 if shown.unifies >> argument & 1 != 0 {
                     self.link(root, node, EdgeKind::UnifiesWith);
+                    self.pass_side(&shown.token, argument, root);
                 }
             }
+        }
+    }
+
+    /// A whole argument is neither a car nor a cdr, so it takes the side of a place where it is found
+    /// in every example. Deep matches are rare in small programs, and without this a GNN often
+    /// learns to guess their side from the argument's own shape.
+    fn pass_side(&mut self, found: &Token, argument: usize, root: NodeIndex) {
+        let has = |feature: &u16| found.features().contains(feature);
+        if has(&Family::UnifiesEverywhere.index(argument)) {
+            let sides = [Flag::Car.index(), Flag::Cdr.index()];
+            sides.into_iter().filter(has).for_each(|side| self.graph[root].insert(side));
         }
     }
 
