@@ -8,7 +8,6 @@ use crate::compile::Code;
 use crate::data::{Atom, Value};
 use crate::frontier::Site;
 use crate::host::Answers;
-use crate::language::variables_in;
 use crate::limits::Limits;
 use crate::store::{State, Store, Term};
 
@@ -82,7 +81,7 @@ impl Query {
     pub(crate) fn instantiate(&self, limits: Limits) -> (Store, Term, Vec<Vec<Term>>) {
         let mut store = Store::new(&self.relation.0.constants, limits);
         let values = self.calls.iter().flatten().chain([&self.term]);
-        let mut unknowns: Vec<u32> = values.flat_map(variables_in).collect();
+        let mut unknowns: Vec<u32> = values.flat_map(Value::unknowns).collect();
         unknowns.sort_unstable();
         unknowns.dedup();
         store.state = State::new(unknowns.len() as u32);

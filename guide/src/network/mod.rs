@@ -111,11 +111,6 @@ impl Network {
         &self.vocabulary
     }
 
-    /// The number of weights.
-    pub fn parameter_count(&self) -> usize {
-        self.weights.values().map(|weight| weight.elem_count()).sum()
-    }
-
     pub(crate) fn weights(&self) -> &Tensors {
         &self.weights
     }

@@ -8,7 +8,8 @@ use super::pattern::Patterns;
 use super::{
     Block, BlockId, Clause, Code, Continuation, Exit, Instruction, Register, Selector, Site, SiteId,
 };
-use crate::language::{Definition, Goal, GoalId, variables_in};
+use crate::data::Value;
+use crate::language::{Definition, Goal, GoalId};
 
 /// Past this many variables, copying them from frame to frame would make a long conjunction
 /// quadratic, so they are packed once.
@@ -67,7 +68,7 @@ pub(super) fn emit_relation(
 fn free_variables(definition: &Definition) -> Vec<Vec<Register>> {
     let mut free = vec![Vec::new(); definition.goals.len()];
     for (id, goal) in definition.goals.iter().enumerate().rev() {
-        let mut used: Vec<Register> = goal.terms().into_iter().flat_map(variables_in).collect();
+        let mut used: Vec<Register> = goal.terms().into_iter().flat_map(Value::unknowns).collect();
         used.extend(goal.subgoals().iter().flat_map(|&subgoal| &free[subgoal]));
         if let Goal::Fresh { variables, .. } | Goal::Local { variables, .. } = goal {
             used.retain(|variable| !variables.contains(variable));

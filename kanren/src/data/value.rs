@@ -121,6 +121,14 @@ impl Value {
         })
     }
 
+    /// The number of each [`Atom::Unknown`] in this value, in order and with repeats.
+    pub fn unknowns(&self) -> impl Iterator<Item = u32> {
+        self.parts().filter_map(|part| match part {
+            Self::Atom(Atom::Unknown(number)) => Some(*number),
+            _ => None,
+        })
+    }
+
     /// A copy in which each atom is replaced by what `replace` returns for it. The parts that stay
     /// the same are shared.
     pub fn map_atoms(&self, mut replace: impl FnMut(&Atom) -> Self) -> Self {

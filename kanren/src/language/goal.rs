@@ -3,13 +3,13 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::data::{Atom, Value};
+use crate::data::Value;
 use crate::store::AtomType;
 
 /// An index into [`Definition::goals`].
 pub(crate) type GoalId = usize;
 
-/// A goal. In its terms, [`Atom::Unknown`] stands for a variable of the definition.
+/// A goal. In its terms, [`Atom::Unknown`](crate::Atom::Unknown) stands for a variable of the definition.
 #[derive(Clone)]
 pub(crate) enum Goal {
     Equal(Value, Value),
@@ -80,12 +80,4 @@ impl Goal {
             _ => Vec::new(),
         }
     }
-}
-
-/// The variables of a term, with repeats.
-pub(crate) fn variables_in(term: &Value) -> impl Iterator<Item = u32> {
-    term.parts().filter_map(|part| match part {
-        Value::Atom(Atom::Unknown(variable)) => Some(*variable),
-        _ => None,
-    })
 }

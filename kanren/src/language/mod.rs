@@ -8,6 +8,6 @@ mod program;
 mod session;
 
 pub use error::{LoadError, LoadErrorKind, RunError};
-pub(crate) use goal::{Definition, Goal, GoalId, variables_in};
+pub(crate) use goal::{Definition, Goal, GoalId};
 pub(crate) use primitive::Primitive;
 pub use program::{Program, Run};

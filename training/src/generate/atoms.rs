@@ -47,7 +47,7 @@ impl Alphabet {
         random: &mut Random,
     ) -> FxHashMap<u32, Value> {
         let mut values = FxHashMap::default();
-        for unknown in unknowns_in(&answer.term) {
+        for unknown in answer.term.unknowns() {
             let variable = Value::from(Atom::Unknown(unknown));
             let value = if answer.numbers.contains(&variable) {
                 number(self.0.len(), random)
@@ -86,13 +86,6 @@ pub(super) fn substitute(term: &Value, values: &FxHashMap<u32, Value>) -> Value 
     term.map_atoms(|atom| match atom {
         Atom::Unknown(unknown) if values.contains_key(unknown) => values[unknown].clone(),
         _ => atom.clone().into(),
-    })
-}
-
-pub(crate) fn unknowns_in(term: &Value) -> impl Iterator<Item = u32> {
-    term.parts().filter_map(|part| match part.as_atom()? {
-        Atom::Unknown(unknown) => Some(*unknown),
-        _ => None,
     })
 }
 

@@ -19,7 +19,6 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub(crate) use atoms::unknowns_in;
 use atoms::{Alphabet, substitute};
 use degenerate::is_degenerate;
 use distribution::Target;
@@ -37,6 +36,8 @@ const CALIBRATION_DRAWS: u64 = 500;
 const PROBES: usize = 2;
 /// The fewest programs that are drawn in search of one that meets its target.
 const ATTEMPTS: usize = 40;
+/// The most problems that are drawn in parallel at once.
+const MAX_BATCH: usize = 1024;
 /// How many targets in a row may give nothing new before the generator gives up.
 const MAX_MISSES: usize = 2000;
 
@@ -152,10 +153,8 @@ impl<'a> Generator<'a> {
         let (mut problems, mut seen, mut drawn, mut misses) =
             (Vec::new(), FxHashSet::default(), 0, 0);
         while problems.len() < count {
-            let indices = drawn
-                ..drawn
-                    + (count - problems.len()).clamp(rayon::current_num_threads().min(1024), 1024)
-                        as u64;
+            let fewest = rayon::current_num_threads().min(MAX_BATCH);
+            let indices = drawn..drawn + (count - problems.len()).clamp(fewest, MAX_BATCH) as u64;
             drawn = indices.end;
             let batch: Vec<_> = indices
                 .into_par_iter()
@@ -247,8 +246,8 @@ impl<'a> Generator<'a> {
     /// Gives a program its constants and examples, unless it is degenerate.
     fn complete(&self, walk: &Walk, target: &Target, random: &mut Random) -> Option<Generated> {
         let [program, least_input, output] = walk.answer.term.as_list()?[..] else { return None };
-        let in_program: FxHashSet<u32> = unknowns_in(program).collect();
-        let visible: FxHashSet<u32> = unknowns_in(least_input).chain(unknowns_in(output)).collect();
+        let in_program: FxHashSet<u32> = program.unknowns().collect();
+        let visible: FxHashSet<u32> = least_input.unknowns().chain(output.unknowns()).collect();
         if !in_program.is_subset(&visible) || !Shape::of(least_input).is_within(target.largest) {
             return None;
         }

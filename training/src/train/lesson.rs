@@ -10,7 +10,7 @@ use annai_kanren::{
 use serde::{Deserialize, Serialize};
 
 use super::TrainError;
-use crate::generate::{Generated, Row, synthesis_query, unknowns_in};
+use crate::generate::{Generated, Row, synthesis_query};
 
 /// The steps that a guide gets on a training problem, and that a replay may take.
 const STEPS: u64 = 200;
@@ -39,7 +39,7 @@ pub(super) fn attempt(
         Err(SearchError::Scorer(error)) => return Err(TrainError::Scorer(error)),
         found => found.ok().flatten().map(|solution| solution.answer.term),
     };
-    Ok(found.filter(|program| unknowns_in(program).next().is_none()))
+    Ok(found.filter(|program| program.unknowns().next().is_none()))
 }
 
 /// A guide that also takes any clause that finishes at once. A guide alone would never try the

@@ -76,6 +76,7 @@ impl<'a> Trainer<'a> {
         files.check_free(replace)?;
         Self::new(language, recipe, device)
     }
+
     /// The run whose checkpoint is among `files`.
     pub fn resume_from(
         language: &'a Language,
