@@ -61,6 +61,25 @@ fn values_keep_their_kinds() {
 }
 
 #[test]
+fn a_word_means_the_same_in_a_list_as_alone_and_python_is_understood() {
+    for (cell, expected) in [
+        ("[True]", "(#t)"),
+        ("[[True, False], None]", "((#t #f) null)"),
+        ("[ True False]", "(#t #f)"),
+        ("(TRUE (false . None) 2.0 |True| |nan| -inf.0)", "(#t (#f . null) 2 True nan -inf.0)"),
+        ("None", "null"),
+        ("[(1, 2), (3,), ()]", "((1 2) (3) ())"),
+        (r#"['True, (', "it's", '\'"\xe9\n']"#, r#"("True, (" "it's" "'\"é\n")"#),
+        ("{'b': (1,), 'a': None}", "((a . null) (b 1))"),
+        ("'12'", "\"12\""),
+    ] {
+        let problem =
+            read("a.csv", &format!("1,\"{}\" \n", cell.replace('"', "\"\""))).expect(cell);
+        assert_eq!(problem.examples()[0].result.to_string(), expected);
+    }
+}
+
+#[test]
 fn punctuation_in_a_json_string_stays_there() {
     let json = r#"{"input":{"b":0,"a\"":["], \\",{},[[]],true],"b" : "{:"},"output":""}"#;
     let expected = r#"(check-equal? (f '((|a"| "], \\" () (()) #t) (b . "{:"))) "")"#;
@@ -97,7 +116,21 @@ fn a_bad_row_is_named_by_its_line() {
         ("a.csv", "1,2\n3,\n", 2, "column 2 is empty"),
         ("a.csv", "1,2\n[3,4],5\n", 2, "column 3 is filled"),
         ("a.csv", "1,2\n(3,4\n", 2, "in column 1: this list is never closed"),
-        ("a.csv", "1,2\n3,\"4\n5,6\n", 2, "in column 2"),
+        ("a.csv", "1,2\n3,\"4\n5,6\n", 2, "2:3: expected a closing quote"),
+        ("a.csv", "1,2\n3,\"4", 2, "a closing quote"),
+        ("a.csv", "\"Tests\n1,2\n3,4\n", 1, "a closing quote"),
+        ("a.csv", "1,2\n3,\"5\"6\n", 2, "2:3: expected the cell that this quote opens"),
+        ("a.tsv", "1\t2\n\"3\t4\n\"5\"\t6\n", 2, "to end at its closing quote"),
+        ("a.csv", &format!("{}1,\"\"2\n", "1,2\n".repeat(200)), 201, "its closing quote"),
+        ("a.csv", "1,2\n3,-inf\n", 2, "missing or infinite"),
+        ("a.csv", "1,2\n3,+Infinity\n", 2, "missing or infinite"),
+        ("a.csv", "1,2\n(1 (Inf)),3\n", 2, "missing or infinite"),
+        ("a.csv", "1,2\n\"[1.5, nan]\",3\n", 2, "missing or infinite"),
+        ("a.csv", "1,2\n[1e999],3\n", 2, "a float can hold"),
+        ("a.jsonl", &after(r#"{"input": 1e-999, "output": 2}"#), 2, "a float can hold"),
+        ("a.csv", "1,2\n{1: 2},3\n", 2, "strings for keys"),
+        ("a.csv", "1,2\n[np.int64(1)],3\n", 2, "Python's lists"),
+        ("a.csv", "1,2\n\"(1, 2]\",3\n", 2, "to close the list"),
         ("a.csv", "1,2\n3,two words\n", 2, "one value"),
         ("a.csv", "1,2\n3,4\n5,a;b\n", 3, "one value"),
         ("a.csv", "1,2\n3,'(a)\n", 2, "without quotes"),

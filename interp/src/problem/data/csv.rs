@@ -12,6 +12,9 @@ use crate::error::ProblemErrorKind::{self, Cell, Columns, Expected};
 const SEPARATORS: [u8; 4] = *b"|,;\t";
 /// The separator and the header are chosen from this many rows.
 const SAMPLE_ROWS: usize = 100;
+const CLOSED_QUOTE: &str = "a closing quote, and this one has none";
+const WHOLE_CELL: &str = "the cell that this quote opens to end at its closing quote; \
+                          write a quote inside a cell as \"\"";
 
 /// A row that is not blank.
 pub(super) struct Row<'a> {
@@ -36,6 +39,8 @@ pub(super) fn read(table: &mut Table) -> Result<(), ProblemError> {
     let separator = SEPARATORS.into_iter().max_by_key(|&separator| fit(text, separator));
     let separator = separator.unwrap_or(b',');
     let sample: Vec<Row> = rows(text, separator).take(SAMPLE_ROWS).collect();
+    // A stray quote in a title would swallow the rows below it.
+    sample.iter().try_for_each(|row| check_quotes(table, row, separator))?;
     let top = header::find(&sample).map_err(|(kind, row)| kind.at(table.place(row.text)))?;
     table.skipped = sample[..top.doubtful].iter().map(|row| table.place(row.text)).collect();
     let Some(model) = top.header.or(sample.get(top.length)) else { return Ok(()) };
@@ -46,6 +51,7 @@ pub(super) fn read(table: &mut Table) -> Result<(), ProblemError> {
         body().try_for_each(|row| table.count_row(&mut count, row.text))?;
     }
     for row in body() {
+        check_quotes(table, &row, separator)?;
         if !row.columns().eq(columns.iter().copied()) {
             return Err(misfit(table, &row, model));
         } else if separator == b';' && row.cells().any(|(_, it)| cell::may_group_thousands(it)) {
@@ -80,6 +86,32 @@ fn rows(text: &str, separator: u8) -> impl Iterator<Item = Row<'_>> {
         Some(Row { text, record })
     });
     rows.filter(|row| row.cells().next().is_some())
+}
+
+/// The `csv` crate drops a misplaced quote and reads on, so that `"5"6` would be 56.
+fn check_quotes(table: &Table, row: &Row, separator: u8) -> Result<(), ProblemError> {
+    let (mut rest, separator) = (row.text, char::from(separator));
+    loop {
+        if let Some(quoted) = rest.strip_prefix('"') {
+            let refusal = |expected| Expected(expected).at(table.place(&rest[..1]));
+            let after = after_closing_quote(quoted).ok_or_else(|| refusal(CLOSED_QUOTE))?;
+            if after.trim_start_matches(' ').starts_with(|next| next != separator) {
+                return Err(refusal(WHOLE_CELL));
+            }
+            rest = after;
+        }
+        let Some((_, next_cell)) = rest.split_once(separator) else { return Ok(()) };
+        rest = next_cell;
+    }
+}
+
+/// What follows the first quote that is not doubled.
+fn after_closing_quote(mut quoted: &str) -> Option<&str> {
+    loop {
+        let (_, after) = quoted.split_once('"')?;
+        let Some(rest) = after.strip_prefix('"') else { return Some(after) };
+        quoted = rest;
+    }
 }
 
 /// How many of the first rows `separator` splits into values, and how many it splits at all.

@@ -17,6 +17,7 @@ use crate::error::ProblemErrorKind::{self, Expected, Json, Read};
 
 const MAX_DEPTH: usize = 1_000;
 const FIRST_INEXACT_INTEGER: f64 = (1_u64 << f64::MANTISSA_DIGITS) as f64;
+const FLOAT: &str = "a number that a float can hold, from about 1e-323 to 1e308";
 const ROW: &str = r#"an object with "output", and with "input" or an array of "args""#;
 
 #[derive(Deserialize)]
@@ -121,7 +122,7 @@ pub(super) fn convert(json: &RawValue, sharing: &mut Sharing) -> Result<Value, P
             "]" => sharing.list(finished.drain(starts.pop().unwrap_or(0)..)),
             "}" => entries(finished.drain(starts.pop().unwrap_or(0)..), sharing),
             "true" | "false" => (token == "true").into(),
-            "null" => Value::symbol("null"),
+            "null" => null(),
             _ if token.starts_with('"') => sharing.atom(parse::<String>(token)?.into()),
             _ => number(token)?,
         };
@@ -170,10 +171,25 @@ fn entries(mut items: impl Iterator<Item = Value>, sharing: &mut Sharing) -> Val
 
 /// A whole number is an integer however it is spelled, since many programs save 3 as `3.0`.
 pub(super) fn number(text: &str) -> Result<Value, ProblemErrorKind> {
-    let is_whole = |float: &f64| float.fract() == 0.0 && float.abs() < FIRST_INEXACT_INTEGER;
-    let whole = || text.parse().ok().filter(is_whole).map(|float| float as i64);
-    match text.parse().ok().or_else(whole) {
-        Some(integer) => Ok(integer.into()),
-        None => text.parse().map_err(|error: ReadError| Read(error.kind)),
+    if let Ok(integer) = text.parse::<i64>() {
+        return Ok(integer.into());
     }
+    match text.parse::<f64>() {
+        Ok(float) if is_out_of_range(float, text) => Err(Expected(FLOAT)),
+        Ok(float) if float.fract() == 0.0 && float.abs() < FIRST_INEXACT_INTEGER => {
+            Ok((float as i64).into())
+        }
+        _ => text.parse().map_err(|error: ReadError| Read(error.kind)),
+    }
+}
+
+/// Whether `text` has been rounded to infinity or to zero. An integer is never rounded.
+fn is_out_of_range(float: f64, text: &str) -> bool {
+    let mut mantissa = text.bytes().take_while(|byte| !byte.eq_ignore_ascii_case(&b'e'));
+    (float.is_infinite() && text.contains(['.', 'e', 'E']))
+        || (float == 0.0 && mantissa.any(|digit| matches!(digit, b'1'..=b'9')))
+}
+
+pub(super) fn null() -> Value {
+    Value::symbol("null")
 }

@@ -4,6 +4,7 @@ mod cell;
 mod csv;
 mod header;
 mod json;
+mod python;
 mod sharing;
 
 use std::ffi::OsStr;
