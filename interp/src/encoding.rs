@@ -70,7 +70,7 @@ impl<'a> Encoding<'a> {
         };
         match &self.sketch {
             Sketch::Mini(sketch) => sketch.complete(answer).filter(passes),
-            Sketch::File(sketch) => sketch.completions(answer).find(passes),
+            Sketch::File(sketch) => sketch.completions(language.evalo(), answer).find(passes),
         }
     }
 }

@@ -42,6 +42,88 @@ fn the_answer_is_the_term_that_evalo_accepts() {
     }
 }
 
+/// Only one branch of `if-null` is run on a list, and `never` runs its operand on none.
+const BRANCHES: &str = "
+(defrel (evalo program input output)
+  (fresh (then otherwise head tail)
+    (conde
+      ((== program `(if-null ,then ,otherwise))
+       (conde ((== input '()) (evalo then input output))
+              ((== input (cons head tail)) (evalo otherwise tail output))))
+      ((== program `(never ,then)) (== output 'skipped))
+      ((== program 'id) (== input output)))))
+(defrel (inputo input) (fresh (a b c) (== input (list a b c))))";
+
+/// A guard's test is evaluated in an environment, and its commands are of another sort.
+const GUARDS: &str = "
+(defrel (lookupo name env value)
+  (fresh (key found rest)
+    (== env `((,key . ,found) . ,rest))
+    (conde ((== key name) (== value found)) ((=/= key name) (lookupo name rest value)))))
+(defrel (commando command env output)
+  (fresh (name) (== command `(get ,name)) (symbolo name) (lookupo name env output)))
+(defrel (evalo program env output)
+  (fresh (name then otherwise value is-negative)
+    (== program `(if-negative ,name ,then ,otherwise))
+    (lookupo name env value)
+    (int<o value 0 is-negative)
+    (conde ((== is-negative #t) (commando then env output))
+           ((== is-negative #f) (commando otherwise env output)))))";
+
+#[test]
+fn a_part_that_no_example_reaches_is_the_smallest_that_the_language_accepts() {
+    for (text, example, expected) in [
+        (BRANCHES, "(a b) -> (b)", "(if-null id id)\n"),
+        (BRANCHES, "(a b c) -> (c)", "(if-null id (if-null id id))\n"),
+        (BRANCHES, "() -> skipped", "(never id)\n"),
+        (GUARDS, "((n . 1) (m . z)) -> z", "(if-negative n (get n) (get m))\n"),
+    ] {
+        let (_folder, path) = language(text);
+        for guide in ["naive", "heuristic"] {
+            let finished = annai(&["synth", "--lang", &path, "--guide", guide, "-e", example], "");
+            assert_eq!(finished.stdout, expected, "{finished:?}");
+        }
+    }
+}
+
+#[test]
+fn a_generated_program_holds_only_forms_of_its_language() {
+    let (_folder, path) = language(BRANCHES);
+    let suite = annai(&["generate", "--lang", &path, "--count", "3"], "").stdout;
+    let programs: Vec<_> =
+        suite.lines().filter_map(|it| it.strip_prefix(";; Drawn from ")).collect();
+    let mut words = programs.iter().flat_map(|program| program.split([' ', '(', ')']));
+    assert!(programs.iter().any(|program| program.contains("if-null")), "{suite}");
+    assert!(words.all(|word| ["", "if-null", "never", "id"].contains(&word)), "{suite}");
+}
+
+/// A backtracking matcher. It chooses among clauses at every form of an expression that it knows.
+const MATCHER: &str = "
+(defrel (lettero letter) (conde ((== letter 'a)) ((== letter 'b))))
+(defrel (matcho pattern text rest)
+  (fresh (left right middle)
+    (conde
+      ((lettero pattern) (== text (cons pattern rest)))
+      ((== pattern `(seq ,left ,right)) (matcho left text middle) (matcho right middle rest))
+      ((== pattern `(plus ,left))
+       (matcho left text middle)
+       (conde ((== middle rest)) ((matcho pattern middle rest)))))))
+(defrel (evalo pattern text rest) (matcho pattern text rest))";
+
+#[test]
+fn running_a_small_program_does_not_count_as_making_it_larger() {
+    let sets = include_str!("languages/regex.scm");
+    let judged = ["(a b) -> #t", "(a b a b) -> #t", "(a) -> #f", "(a b b) -> #f", "(a a b) -> #f"];
+    let long = format!("({}) -> ()", "a b ".repeat(12));
+    for (text, examples) in [(sets, &judged[..]), (MATCHER, &["(a b b) -> (b)", &long])] {
+        let (_folder, path) = language(text);
+        let mut arguments = vec!["synth", "--lang", &path, "--max-steps", "3000"];
+        arguments.extend(examples.iter().flat_map(|example| ["-e", example]));
+        let finished = annai(&arguments, "");
+        assert_eq!(finished.stdout, "(plus (seq a b))\n", "{finished:?}");
+    }
+}
+
 #[test]
 fn a_file_that_lacks_evalo_is_told_what_to_define() {
     for text in ["", "(define evalo 3)", "(defrel (evalo program output) succeed)"] {

@@ -6,7 +6,7 @@ use std::collections::BinaryHeap;
 use imbl::OrdSet;
 use rustc_hash::FxHashSet;
 
-use super::best_first::Ask;
+use super::best_first::{Ask, Idling};
 use super::{Candidate, Cost};
 
 pub(super) type NodeId = u32;
@@ -22,13 +22,22 @@ pub(super) struct Tally {
     pub(super) is_postponed: bool,
     /// The join that made this very candidate, if one did.
     pub(super) join: Option<JoinId>,
+    /// Present if the latest choice wrote nothing.
+    pub(super) idling: Option<Idling>,
 }
 
 impl Tally {
     /// The tally of a child whose whole score is `score`, and which adds the length of `cost`.
     pub(super) fn extended(&self, score: f32, cost: Cost) -> Self {
         let (length, given_up) = (self.length + cost.length, self.given_up.clone());
-        Self { score, length, given_up, is_postponed: false, join: None }
+        Self {
+            score,
+            length,
+            given_up,
+            is_postponed: false,
+            join: None,
+            idling: self.idling.clone(),
+        }
     }
 }
 

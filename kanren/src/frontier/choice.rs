@@ -1,25 +1,59 @@
 //! The seam between the search and whatever steers it.
 
-use super::view::{CandidateView, Site};
+use smallvec::{SmallVec, smallvec};
+
+use super::record::Parts;
+use super::view::{CandidateView, Site, Surroundings};
 use super::{Description, Question, Reply};
-use crate::store::Term;
+use crate::store::{Tag, Term};
+
+/// A goal with more parts than this is taken to grow at every choice, to spare the look.
+const MAX_GOAL_PARTS: usize = 4096;
 
 /// A candidate whose next constraint is about to be unfolded into its clauses.
 pub struct Choice<'a> {
     candidate: CandidateView<'a>,
+    /// What the candidate's group must determine.
+    goal: Term,
     focus: usize,
     /// The record of each clause's child, if that survives propagation.
     children: Vec<Option<Term>>,
+    /// The work of propagation in all children.
+    pub(super) unfoldings: usize,
     pub(super) score: f32,
 }
 
 impl<'a> Choice<'a> {
     pub(super) fn new(
-        candidate: CandidateView<'a>,
+        surroundings: Surroundings<'a>,
+        record: Term,
         focus: usize,
         children: Vec<Option<Term>>,
+        unfoldings: usize,
     ) -> Self {
-        Self { candidate, focus, children, score: 0.0 }
+        let (candidate, goal) =
+            (CandidateView::new(surroundings, record), Parts::of(surroundings.heap, record).goal);
+        Self { candidate, goal, focus, children, unfoldings, score: 0.0 }
+    }
+
+    /// Whether every open clause leaves the program as it is.
+    pub(super) fn is_idle(&self) -> bool {
+        let heap = self.candidate.surroundings.heap;
+        let is_written = |hole: Term| {
+            let mut children = self.children.iter().flatten();
+            children.any(|&child| Parts::of(heap, child).state.walk(heap, hole) != hole)
+        };
+        let mut pending: SmallVec<[Term; 16]> = smallvec![self.goal];
+        for _ in 0..MAX_GOAL_PARTS {
+            let Some(part) = pending.pop() else { return true };
+            let part = self.candidate.state.walk(heap, part);
+            if part.is(Tag::Pair) {
+                pending.extend(heap.load::<2>(part));
+            } else if part.is_variable() && is_written(part) {
+                return false;
+            }
+        }
+        false
     }
 
     /// The partial program and its pending constraints.
@@ -60,7 +94,8 @@ impl<'a> Choice<'a> {
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Cost {
     /// Orders the search, lowest sum first. To keep the search complete, keep it above some
-    /// positive amount, and finite: an infinite score closes the clause.
+    /// positive amount, and finite: an infinite score closes the clause. Where no clause adds to
+    /// the program, only the differences count, and the search adds a price for its own work.
     pub score: f32,
     /// Adds to the program's description length, which is reported and does not order the search.
     pub length: f32,

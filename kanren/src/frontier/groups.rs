@@ -118,7 +118,7 @@ fn linked_to(store: &Store, variable: Term) -> impl Iterator<Item = Term> {
 
 /// The unbound variables of a term, once each. Those that their constraints mention count too,
 /// since a value for one of them changes what an answer must say.
-fn variables_in(store: &Store, term: Term) -> Vec<Term> {
+pub(super) fn variables_in(store: &Store, term: Term) -> Vec<Term> {
     let (mut variables, mut seen, mut pending) = (Vec::new(), FxHashSet::default(), vec![term]);
     while let Some(part) = pending.pop().map(|part| store.walk(part)) {
         if part.is(Tag::Pair) && seen.insert(part) {

@@ -3,6 +3,7 @@
 mod agenda;
 mod best_first;
 mod choice;
+mod filler;
 mod fingerprint;
 mod ground;
 mod groups;

@@ -3,13 +3,14 @@
 use smallvec::SmallVec;
 
 use crate::compile::Code;
+use crate::language::Primitive;
 use crate::limits::Stop;
 use crate::machine::{Event, Machine};
 use crate::store::Term;
 
 /// Propagation stops after this many unfoldings, plus some for each constraint, since a determinate
 /// goal may run for ever. What is left is then unfolded by steps of the search.
-const UNFOLDINGS: usize = 2048;
+pub(super) const UNFOLDINGS: usize = 2048;
 const UNFOLDINGS_PER_CONSTRAINT: usize = 64;
 /// It also stops once it has added this many constraints. Each earns more unfoldings at the next
 /// step, so a goal that forks for ever would otherwise fill the memory within a few steps.
@@ -29,6 +30,8 @@ enum Viability {
 pub(super) struct Propagator<'a> {
     pub(super) code: &'a Code,
     pub(super) machine: &'a mut Machine,
+    /// Counts the constraints that propagation unfolds.
+    pub(super) unfoldings: &'a mut usize,
 }
 
 impl Propagator<'_> {
@@ -87,6 +90,7 @@ impl Propagator<'_> {
                         if !self.unfold(constraint, clause, &mut unseen) {
                             return false;
                         }
+                        *self.unfoldings = self.unfoldings.saturating_add(1);
                         unseen[first_new..].reverse();
                         let has_room = constraints.len() + unseen.len() < most_constraints;
                         budget = if has_room { budget - 1 } else { 0 };
@@ -118,11 +122,15 @@ impl Propagator<'_> {
         }
     }
 
+    /// The goal that Rust answers, if the constraint is one.
+    pub(super) fn primitive(&self, constraint: Term) -> Option<&Primitive> {
+        let (site, _) = self.machine.store.heap.site_and_label(constraint);
+        self.code.sites[site as usize].primitive.as_ref()
+    }
+
     /// Whether the constraint is a goal that only a scorer can answer.
     pub(super) fn is_oracle(&self, constraint: Term) -> bool {
-        let (site, _) = self.machine.store.heap.site_and_label(constraint);
-        let primitive = &self.code.sites[site as usize].primitive;
-        primitive.as_ref().is_some_and(|primitive| primitive.function.is_none())
+        self.primitive(constraint).is_some_and(|primitive| primitive.function.is_none())
     }
 
     /// Whether the constraint is a primitive whose inputs are not ground yet.

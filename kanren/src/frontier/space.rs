@@ -7,7 +7,7 @@ use slotmap::SlotMap;
 
 use super::choice::Choice;
 use super::ground::GroundIds;
-use super::groups::independent_groups;
+use super::groups::{independent_groups, variables_in};
 use super::propagate::Propagator;
 use super::record::Parts;
 use super::view::{CandidateView, Surroundings};
@@ -41,6 +41,8 @@ pub struct SearchSpace {
     records: SlotMap<Handle, Term>,
     young: Vec<Handle>,
     ground_ids: RefCell<GroundIds>,
+    /// The constraints that propagation has unfolded since the latest choice began.
+    unfoldings: usize,
     /// The memory that the owner of this space holds for it.
     pub(super) owner_bytes: usize,
 }
@@ -65,6 +67,7 @@ impl SearchSpace {
             records: SlotMap::default(),
             young: Vec::new(),
             ground_ids: RefCell::default(),
+            unfoldings: 0,
             owner_bytes: 0,
         }
     }
@@ -104,12 +107,13 @@ impl SearchSpace {
         self.machine.store.meter.count_step()?;
         let constraint = self.parts(record).constraints[focus];
         let (site, _) = self.machine.store.heap.site_and_label(constraint);
+        self.unfoldings = 0;
         let mut children = vec![None; self.relation.0.sites[site as usize].clauses.len()];
         for clause in self.propagator().passing_clauses(constraint) {
             children[clause] = self.expand(record, focus, clause);
         }
         self.status()?;
-        Ok(Some(Choice::new(CandidateView::new(self.surroundings(), record), focus, children)))
+        Ok(Some(Choice::new(self.surroundings(), record, focus, children, self.unfoldings)))
     }
 
     /// The child for one clause of the candidate's next constraint, if it survives.
@@ -241,6 +245,53 @@ impl SearchSpace {
         self.checked(child)
     }
 
+    /// Takes a step without propagation: the children of the first constraint that is a primitive
+    /// with its inputs, or a choice that mentions the query's term. `None` if there is none.
+    pub(super) fn children_about_term(
+        &mut self,
+        candidate: &Candidate,
+    ) -> Result<Option<Vec<Candidate>>, Stop> {
+        let record = self.enter(candidate)?;
+        let (constraints, about_term) =
+            (self.parts(record).constraints.to_vec(), self.constraints_about_term(record));
+        let mut propagator = self.propagator();
+        let Some(focus) =
+            constraints.iter().position(|&constraint| match propagator.primitive(constraint) {
+                Some(_) => !propagator.is_blocked(constraint),
+                None => about_term.contains(&constraint),
+            })
+        else {
+            return self.checked(None);
+        };
+        self.machine.store.meter.count_step()?;
+        let (goal, mut children) = (self.parts(record).goal, Vec::new());
+        for clause in self.propagator().passing_clauses(constraints[focus]) {
+            if let Some(pending) = self.unfolded(record, focus, clause) {
+                let child = self.write(goal, &pending);
+                children.push(self.keep(child));
+            }
+        }
+        self.checked(Some(children))
+    }
+
+    /// The [`Self::answer`], without the constraints that do not mention the query's term.
+    pub(super) fn answer_about_term(&mut self, candidate: &Candidate) -> Result<Answer, Stop> {
+        let record = self.enter(candidate)?;
+        let pending = self.constraints_about_term(record);
+        self.machine.reify(&self.relation.0, self.program, &pending)
+    }
+
+    fn constraints_about_term(&mut self, record: Term) -> Vec<Term> {
+        let mut constraints = self.parts(record).constraints.to_vec();
+        let store = &mut self.machine.store;
+        let holes = variables_in(store, self.program);
+        constraints.retain(|&constraint| {
+            let inputs = store.heap.suspended_inputs(constraint).to_vec();
+            inputs.into_iter().any(|input| store.any_variable(input, |it| holes.contains(&it)))
+        });
+        constraints
+    }
+
     pub(super) fn start(&mut self) -> Candidate {
         self.keep(self.start)
     }
@@ -307,12 +358,18 @@ impl SearchSpace {
     }
 
     fn expand(&mut self, record: Term, focus: usize, clause: usize) -> Option<Term> {
-        let Parts { state, goal, constraints } = self.parts(record);
+        let pending = self.unfolded(record, focus, clause)?;
+        self.propagated(self.parts(record).goal, pending)
+    }
+
+    /// The constraints that are left once one has taken a clause, in the state that this leads to.
+    fn unfolded(&mut self, record: Term, focus: usize, clause: usize) -> Option<Vec<Term>> {
+        let Parts { state, constraints, .. } = self.parts(record);
         let (mut pending, constraint) = (constraints[..focus].to_vec(), constraints[focus]);
         self.machine.store.branch_from(state);
         self.propagator().unfold(constraint, clause, &mut pending).then_some(())?;
         pending.extend(&self.parts(record).constraints[focus + 1..]);
-        self.propagated(goal, pending)
+        Some(pending)
     }
 
     fn propagated(&mut self, goal: Term, mut constraints: Vec<Term>) -> Option<Term> {
@@ -341,7 +398,11 @@ impl SearchSpace {
     }
 
     fn propagator(&mut self) -> Propagator<'_> {
-        Propagator { code: &self.relation.0, machine: &mut self.machine }
+        Propagator {
+            code: &self.relation.0,
+            machine: &mut self.machine,
+            unfoldings: &mut self.unfoldings,
+        }
     }
 
     fn surroundings(&self) -> Surroundings<'_> {

@@ -153,9 +153,19 @@ impl<'a> Generator<'a> {
         }
         let entries = problems.into_iter().zip(1..).map(|(problem, number)| {
             let entry = problem.to_entry(self.language, format!("generated-{number}"))?;
-            Ok((problem, entry))
+            Ok((self.with_fillers(problem, &entry), entry))
         });
         entries.collect()
+    }
+
+    /// A drawn program has any atom where no row goes, and one that is shown must be of the language.
+    fn with_fillers(&self, problem: Generated, entry: &SuiteEntry) -> Generated {
+        let Sampler::Steered(_) = self.sampler else { return problem };
+        let rows = [&problem.given[..], &problem.held_out].concat();
+        let open = redundancy::reopen(self.language.evalo(), &problem.program, &rows);
+        let filled = self.language.encode(&entry.problem).ok().and_then(|it| it.decode(&open));
+        let program = filled.and_then(|text| text.parse().ok()).unwrap_or(problem.program);
+        Generated { program, ..problem }
     }
 
     /// `count` problems with distinct programs, or as many as can be found.

@@ -1,6 +1,6 @@
 //! Recognises and shortens programs that are longer than what they do, without knowing their language.
 
-use annai_kanren::{Relation, Value};
+use annai_kanren::{Atom, Relation, Unique, Value};
 
 use super::evaluate::{Row, fits};
 
@@ -61,6 +61,19 @@ pub(super) fn shrink(evalo: &Relation, mut program: Value, rows: &[Row]) -> Valu
         first = above.take(1 + MAX_LEFT_OUT).last().unwrap_or(index);
         program = variant;
     }
+}
+
+/// `program` with an unknown for each atom that no row looks at.
+pub(super) fn reopen(evalo: &Relation, program: &Value, rows: &[Row]) -> Value {
+    let replacing = |replacement: &dyn Fn(u32) -> Option<Atom>| {
+        let mut indices = 0..;
+        program
+            .map_atoms(|atom| indices.next().and_then(replacement).unwrap_or(atom.clone()).into())
+    };
+    replacing(&|index| {
+        let spoiled = replacing(&|other| (other == index).then(|| Atom::Unique(Unique::new(""))));
+        fits(evalo, &spoiled, rows).then_some(Atom::Unknown(index))
+    })
 }
 
 impl<'a> Outline<'a> {

@@ -67,7 +67,8 @@ impl Frontier {
     ) -> Result<Progress, Stop> {
         let groups = self.groups.len()..self.groups.len() + parts.len();
         for candidate in parts {
-            let part = Reached { candidate, tally: Tally::default(), origin: whole.origin };
+            let tally = Tally { idling: whole.tally.idling.clone(), ..Tally::default() };
+            let part = Reached { candidate, tally, origin: whole.origin };
             self.groups.push(Agenda::default());
             self.queue_to_settle(self.groups.len() - 1, part);
         }

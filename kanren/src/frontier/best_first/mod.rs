@@ -2,12 +2,14 @@
 
 mod bounds;
 mod giving_up;
+mod idling;
 mod joins;
 mod questions;
 mod repeats;
 mod reports;
 mod tasks;
 
+pub(super) use idling::Idling;
 use joins::{Join, Level};
 pub(super) use questions::Ask;
 pub use reports::{Observer, SearchError, Solution, Step};
@@ -197,7 +199,7 @@ impl Frontier {
         if !parts.is_empty() {
             return Ok(self.start_join(reached, parts)?);
         }
-        let Some(reached) = self.unless_repeated(reached)? else { return Ok(Progress::None) };
+        let Some(mut reached) = self.unless_repeated(reached)? else { return Ok(Progress::None) };
         if self.space.awaits_oracle(&reached.candidate)? {
             self.start_asking(reached);
             return Ok(Progress::None);
@@ -209,16 +211,23 @@ impl Frontier {
         };
         choice.score = reached.tally.score;
         let mut costs = vec![Cost { score: 1.0, length: 1.0 }; choice.site().clauses().len()];
-        let open: Vec<usize> = choice.open_clauses().collect();
+        let mut open: Vec<usize> = choice.open_clauses().collect();
         if !open.is_empty()
             && let Err(error) = scorer.score(&choice, &mut costs)
         {
             self.queue_to_settle(self.current_group(), reached);
             return Err(SearchError::Scorer(error));
         }
+        open.retain(|&clause| costs[clause].score != f32::INFINITY);
+        // A scorer that judges whole candidates sets scores, and does not add to them.
+        if scorer.wants_groups_apart() && !open.is_empty() && choice.is_idle() {
+            reached.tally.idling.get_or_insert_default().charge(&choice, &open, &mut costs);
+        } else {
+            reached.tally.idling = None;
+        }
         observer.expanded(step, reached.origin, &choice, &costs);
         let (score, parent) = (reached.tally.score, self.add_node(reached));
-        for clause in open.into_iter().filter(|&clause| costs[clause].score != f32::INFINITY) {
+        for clause in open {
             let Cost { score: added, length } = costs[clause];
             let score = bounded(score + added);
             self.queue_for(parent, score, Task::Child { parent, clause: clause as u32, length });

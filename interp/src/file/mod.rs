@@ -1,16 +1,16 @@
 //! Problems in the language of a user's file, where `(check-equal? (f 'IN) 'OUT)` means
 //! `(evalo program 'IN 'OUT)` and an answer is the term itself.
 
-use annai_kanren::{Atom, Value};
+mod filler;
+
+use annai_kanren::{Atom, Relation, Value};
 use indexmap::IndexSet;
 
 use crate::error::ProblemError;
 use crate::error::ProblemErrorKind::Expected;
 use crate::problem::{Access, Argument, Definition, Example, Problem};
 use crate::racket::HOLE;
-
-/// How many of an answer's own parts are tried in the places that it leaves open.
-const MAX_FILLERS: usize = 16;
+use filler::{fill, substitute};
 
 /// The examples of a problem, each an input and an output. The whole program is unknown.
 pub(crate) struct Sketch {
@@ -43,24 +43,20 @@ impl Sketch {
         self.rows.iter().map(call).collect()
     }
 
-    /// Ground instances of an answer, as text. No example reaches the places that it leaves open, so
-    /// they are filled with `()`, with numbers, with symbols, and then with its own parts.
-    pub(crate) fn completions(&self, answer: &Value) -> impl Iterator<Item = String> {
-        let is_ground = |part: &&Value| part.unknowns().next().is_none();
-        let fill = |filler: &dyn Fn(u32) -> Value| {
-            answer.map_atoms(|atom| match atom {
-                Atom::Unknown(number) => filler(*number),
-                _ => atom.clone().into(),
-            })
-        };
-        let mut instances = IndexSet::from([
-            fill(&|_| Value::NIL),
-            fill(&|number| i64::from(number).into()),
-            fill(&|number| Value::symbol(&format!("any-{number}"))),
-            fill(&|number| Value::string(&number.to_string())),
+    /// Ground instances of an answer, as text, best first. Open constants that must differ from
+    /// each other are all that the later ones are for.
+    pub(crate) fn completions(
+        &self,
+        evalo: &Relation,
+        answer: &Value,
+    ) -> impl Iterator<Item = String> {
+        let input = self.rows.first().map_or(Value::NIL, |row| row.0.clone());
+        let instances = IndexSet::from([
+            fill(evalo, answer, &input),
+            substitute(answer, |number| Some(i64::from(number).into())),
+            substitute(answer, |number| Some(Value::symbol(&format!("any-{number}")))),
+            substitute(answer, |number| Some(Value::string(&number.to_string()))),
         ]);
-        let parts = answer.parts().filter(is_ground).take(MAX_FILLERS);
-        instances.extend(parts.map(|part| fill(&|_| part.clone())));
         instances.into_iter().map(|instance| instance.to_string())
     }
 }
