@@ -23,8 +23,8 @@ struct DocumentationPage;
 
 pub use annai_interp::{
     Aims, Alternative, Argument, Checker, Coverage, Definition, Draws, Encoding, Example,
-    FillError, Format, Language, LanguageError, Library, Note, Outcome, Prior, Problem,
-    ProblemError, ProblemErrorKind, Rejection, Status, Strategy, SuiteEntry, Synthesis,
+    FillError, Format, ImportError, Language, LanguageError, Library, Note, Outcome, Prior,
+    Problem, ProblemError, ProblemErrorKind, Rejection, Status, Strategy, SuiteEntry, Synthesis,
     SynthesisError, Watcher, synthesize,
 };
 pub use annai_kanren::{

@@ -23,7 +23,7 @@ use crate::racket::evaluation_limits;
 pub struct Checker {
     program: Program,
     text_bytes: usize,
-    /// Supplies the time limit and the cancel flag.
+    /// Supplies the limits on time and memory, and the cancel flag.
     clock: Clock,
     /// What an example may take, if not the usual.
     steps: Option<u64>,
@@ -31,31 +31,49 @@ pub struct Checker {
     latest: Option<(String, Value)>,
 }
 
+/// The forms of `answer` that define nothing, such as the import of a name that the problem shadows,
+/// and then the problem's definitions, with those of `answer` in place of their namesakes.
+pub(crate) fn completed(
+    problem: &Problem,
+    answer: &str,
+) -> Result<(Vec<String>, Vec<Definition>), LoadError> {
+    let answer = Document::read(&Source::new("<answer>", answer))?;
+    let named = |definition: Definition| (definition.name().to_owned(), definition);
+    let mut definitions: IndexMap<_, _> =
+        problem.definitions().iter().cloned().map(named).collect();
+    let mut others = Vec::new();
+    for form in answer.forms() {
+        let is_definition = matches!(form.as_call(), Some(("define", _)));
+        match Definition::read(form).ok().filter(|_| is_definition) {
+            Some(definition) => definitions.extend([named(definition)]),
+            None => others.push(form.place().text().to_owned()),
+        }
+    }
+    Ok((others, definitions.into_values().collect()))
+}
+
 impl Checker {
     /// Evaluates `answer` in place of the definitions of `problem` that have the same names.
     pub fn load(problem: &Problem, answer: &str) -> Result<Self, RunError> {
-        let answer = Document::read(&Source::new("<answer>", answer)).map_err(LoadError::from)?;
-        let named =
-            |definition: &Definition| (definition.name().to_owned(), definition.to_string());
-        let mut definitions: IndexMap<_, _> = problem.definitions().iter().map(named).collect();
-        let mut forms = Vec::new();
-        for form in answer.forms() {
-            let is_definition = matches!(form.as_call(), Some(("define", _)));
-            match Definition::read(form).ok().filter(|_| is_definition) {
-                Some(definition) => definitions.extend([named(&definition)]),
-                // Such as the import of a name that the problem shadows.
-                None => forms.push(form.place().text().to_owned()),
-            }
-        }
-        forms.extend(definitions.into_values());
+        let (mut forms, definitions) = completed(problem, answer)?;
+        let (functions, values): (Vec<_>, Vec<_>) =
+            definitions.iter().partition(|it| it.is_function);
+        forms.extend(functions.into_iter().map(Definition::to_string));
+        // A value that needs a hole which was left open has no check, and is left undefined.
+        let has_open_hole = definitions.iter().any(Definition::has_hole);
+        let (values, doubtful) = values.split_at(if has_open_hole { 0 } else { values.len() });
+        forms.extend(values.iter().map(ToString::to_string));
         let (source, mut program) = (Source::new("<answer>", forms.join("\n")), Program::racket());
         let text_bytes = source.text().len();
         program.execute(&source, evaluation_limits(text_bytes, 0), &mut String::new())?;
+        for value in doubtful {
+            _ = program.evaluate(value.value(), evaluation_limits(value.place().span().len(), 0));
+        }
         let clock = Clock::start(Limits::default());
         Ok(Self { program, text_bytes, clock, steps: None, latest: None })
     }
 
-    /// Makes the examples also stop at the cancel flag of `limits`, or once its time has passed.
+    /// Makes the examples also stop at the cancel flag, the time and the memory of `limits`.
     #[must_use]
     pub fn within(self, limits: &Limits) -> Self {
         Self { clock: Clock::start(limits.clone()), ..self }
@@ -76,9 +94,11 @@ impl Checker {
     pub fn result(&mut self, example: &Example) -> Result<Value, RunError> {
         let data = example.arguments.iter().filter_map(Argument::as_data).chain([&example.result]);
         let parts = data.map(|value| value.parts().count()).sum();
-        let Limits { time, cancel, .. } = self.clock.remaining(1.0);
+        let Limits { time, cancel, memory, .. } = self.clock.remaining(1.0);
         let usual = evaluation_limits(self.text_bytes, parts);
-        let limits = Limits { time, cancel, steps: self.steps.or(usual.steps), ..usual };
+        let (steps, memory) =
+            (self.steps.or(usual.steps), memory.into_iter().chain(usual.memory).min());
+        let limits = Limits { time, cancel, steps, memory };
         let function = self.function(&example.function, &limits)?;
         let arguments = example.arguments.iter().map(|argument| match argument {
             Argument::Data(value) => Ok(value.clone()),

@@ -29,6 +29,17 @@ pub enum ProblemErrorKind {
     NoHole,
     #[error("`??` stands for an expression in a definition, and cannot be used here")]
     MisplacedHole,
+    #[error("this check stands inside another form; is a closing bracket missing before it?")]
+    BuriedCheck,
+    #[error("`{0}` is used here before its definition has run; move that further up")]
+    UsedEarly(String),
+    #[error("no check calls a function that has a hole; add one that does")]
+    NoHoleChecked,
+    #[error(
+        "this check takes over {0} steps before any hole is filled, or never ends; \
+         add a quicker one"
+    )]
+    TooSlow(usize),
     #[error("these examples give different results for the same arguments")]
     Contradiction,
     #[error(

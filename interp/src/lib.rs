@@ -37,7 +37,7 @@ pub use error::{ProblemError, ProblemErrorKind};
 pub use language::{Language, LanguageError};
 pub use prior::{Prior, Production};
 pub use problem::{
-    Argument, Coverage, Definition, Example, FillError, Format, Problem, SuiteEntry,
+    Argument, Coverage, Definition, Example, FillError, Format, ImportError, Problem, SuiteEntry,
 };
 pub use scheme::{Drawn, Library, Syllabus};
 pub use synthesis::{

@@ -1,6 +1,6 @@
 //! Runs the text of a program, in any language, on examples.
 
-use annai_kanren::{Atom, Limits, Relation, Value};
+use annai_kanren::{Atom, Limits, Relation, RunError, Stop, Value};
 
 use crate::checker::Checker;
 use crate::file::row;
@@ -16,6 +16,14 @@ pub(crate) enum Runner<'a> {
     Racket(Box<Checker>),
     Term(&'a Relation, Value, Limits),
     Broken,
+}
+
+/// Why a program has not passed an example.
+pub(crate) enum Miss {
+    /// It gives this other result, or raises an error.
+    Wrong(Option<Value>),
+    /// A limit came first, which shows nothing.
+    Unfinished,
 }
 
 impl Language {
@@ -50,26 +58,44 @@ impl Runner<'_> {
         }
     }
 
-    /// What the call of `example` returns, unless it raises an error or does not end.
-    pub(crate) fn result(&mut self, example: &Example) -> Option<Value> {
+    /// The same, without a limit on steps.
+    pub(crate) fn patient(self) -> Self {
         match self {
-            Self::Racket(checker) => checker.result(example).ok(),
-            Self::Term(evalo, term, limits) => output(evalo, term, example, None, limits),
-            Self::Broken => None,
+            Self::Racket(checker) => Self::Racket(checker.taking_at_most(u64::MAX).into()),
+            Self::Term(evalo, term, limits) => {
+                Self::Term(evalo, term, Limits { steps: None, ..limits })
+            }
+            Self::Broken => self,
         }
     }
 
-    /// Passes an example, or else says what the call returns.
-    pub(crate) fn judge(&mut self, example: &Example) -> Result<(), Option<Value>> {
-        // A relation may have several outputs, and any of them will do.
-        if let Self::Term(evalo, term, limits) = self
-            && output(evalo, term, example, Some(&example.result), limits).is_some()
-        {
-            return Ok(());
+    /// What the call of `example` returns, unless it raises an error or does not end.
+    pub(crate) fn result(&mut self, example: &Example) -> Option<Value> {
+        self.run(example).ok()
+    }
+
+    fn run(&mut self, example: &Example) -> Result<Value, Miss> {
+        match self {
+            Self::Racket(checker) => checker.result(example).map_err(|error| match error {
+                RunError::Stopped(_) => Miss::Unfinished,
+                _ => Miss::Wrong(None),
+            }),
+            Self::Term(evalo, term, limits) => output(evalo, term, example, None, limits),
+            Self::Broken => Err(Miss::Wrong(None)),
         }
-        match self.result(example) {
-            Some(result) if result == example.result => Ok(()),
-            other => Err(other),
+    }
+
+    pub(crate) fn judge(&mut self, example: &Example) -> Result<(), Miss> {
+        // A relation may have several outputs, and any of them will do.
+        if let Self::Term(evalo, term, limits) = self {
+            match output(evalo, term, example, Some(&example.result), limits) {
+                Err(Miss::Wrong(_)) => {}
+                settled => return settled.map(drop),
+            }
+        }
+        match self.run(example)? {
+            result if result == example.result => Ok(()),
+            other => Err(Miss::Wrong(Some(other))),
         }
     }
 }
@@ -82,10 +108,17 @@ fn output(
     example: &Example,
     wanted: Option<&Value>,
     limits: &Limits,
-) -> Option<Value> {
-    let (input, output) =
-        (row(example).ok()?.0, wanted.cloned().unwrap_or(Atom::Unknown(0).into()));
-    let query = evalo.query(output.clone(), vec![vec![program.clone(), input, output]]).ok()?;
-    let mut answers = query.answers(limits.clone()).map_while(Result::ok);
-    answers.find(|answer| answer.waiting.is_empty()).map(|answer| answer.term)
+) -> Result<Value, Miss> {
+    let input = row(example).map_err(|_| Miss::Wrong(None))?.0;
+    let output = wanted.cloned().unwrap_or(Atom::Unknown(0).into());
+    let query = evalo.query(output.clone(), vec![vec![program.clone(), input, output]]);
+    for answer in query.map_err(|_| Miss::Wrong(None))?.answers(limits.clone()) {
+        match answer {
+            Ok(answer) if answer.waiting.is_empty() => return Ok(answer.term),
+            Ok(_) => {}
+            Err(Stop::Fault) => break,
+            Err(_) => return Err(Miss::Unfinished),
+        }
+    }
+    Err(Miss::Wrong(None))
 }

@@ -8,10 +8,11 @@ use annai::{Cancel, Limits, Stop};
 use clap::Args;
 
 use super::ending::INTERRUPTED;
+use super::memory::MemoryWatch;
 
 /// The most seconds or minutes that an option takes.
 const MAX_TIME_UNITS: f64 = 1e9;
-const POLLING_INTERVAL: Duration = Duration::from_millis(100);
+const POLLING_INTERVAL: Duration = Duration::from_millis(5);
 
 #[derive(Args)]
 pub struct LimitOptions {
@@ -21,7 +22,7 @@ pub struct LimitOptions {
     /// Stop after expanding this many candidates
     #[arg(long, value_name = "N", value_parser = count, allow_hyphen_values = true)]
     max_steps: Option<u64>,
-    /// Stop when the search holds this much memory, such as 512M; the examples are not counted
+    /// Stop when the process holds this much more memory than at its start, such as 512M
     #[arg(long, value_name = "SIZE", value_parser = size, allow_hyphen_values = true)]
     #[arg(default_value = "2G")]
     max_memory: usize,
@@ -31,12 +32,15 @@ pub struct LimitOptions {
 pub struct Budget {
     limits: Limits,
     start: Instant,
+    memory: MemoryWatch,
 }
 
 impl LimitOptions {
     /// Starts the clock, and makes Ctrl-C stop the search instead of the process.
     pub fn start(&self) -> Budget {
-        Budget { limits: self.limits(), start: Instant::now() }
+        let limits = self.limits();
+        let memory = MemoryWatch::start(self.max_memory, limits.cancel.clone());
+        Budget { limits, start: Instant::now(), memory }
     }
 
     /// The limits for each of several searches. From now on Ctrl-C stops them.
@@ -59,7 +63,16 @@ impl Budget {
     /// The limits for a search that starts now.
     pub fn remaining(&self) -> Limits {
         let time = self.limits.time.map(|time| time.saturating_sub(self.elapsed()));
-        Limits { time, ..self.limits.clone() }
+        Limits { time, memory: Some(self.memory.left()), ..self.limits.clone() }
+    }
+
+    /// The limit that has really ended a search, given the one that it reports.
+    pub fn blame(&self, stop: Stop) -> Stop {
+        if stop == Stop::Interrupted && self.memory.is_exceeded() {
+            Stop::MemoryLimit
+        } else {
+            stop
+        }
     }
 
     /// The same limits, with all of the time left.
@@ -77,6 +90,22 @@ impl Budget {
         &self,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Stop> {
+        self.wait(work, self.limits.time)
+    }
+
+    /// The same, however long it takes.
+    pub fn wait_without_deadline<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T, Stop> {
+        self.wait(work, None)
+    }
+
+    fn wait<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+        time: Option<Duration>,
+    ) -> Result<T, Stop> {
         // Nothing is sent: the channel closes when the work ends, in whatever way.
         let (working, ended) = mpsc::channel::<()>();
         let worker = thread::spawn(move || {
@@ -85,8 +114,8 @@ impl Budget {
         });
         while ended.recv_timeout(POLLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             if self.limits.cancel.is_cancelled() {
-                return Err(Stop::Interrupted);
-            } else if self.remaining().time == Some(Duration::ZERO) {
+                return Err(self.blame(Stop::Interrupted));
+            } else if time.is_some_and(|time| self.elapsed() >= time) {
                 return Err(Stop::Timeout);
             }
         }

@@ -8,6 +8,7 @@ mod ending;
 mod generate;
 mod input;
 mod limits;
+mod memory;
 mod repl;
 mod run;
 mod search;

@@ -17,6 +17,7 @@ mod scheme;
 #[cfg(unix)]
 mod signals;
 mod sketches;
+mod soundness;
 mod suite;
 mod synth;
 mod train;

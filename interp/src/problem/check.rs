@@ -63,6 +63,9 @@ impl CheckReader {
         if function == HOLE {
             return Err(MisplacedHole.at(call.place()));
         }
+        if let Some(label) = check.label.filter(|label| *label.value() != false.into()) {
+            self.expect_string(label, Some(function))?;
+        }
         let arguments = arguments.into_iter().map(|form| self.argument(form));
         let arguments = arguments.collect::<Result<_, _>>()?;
         let result = match expected {
@@ -73,6 +76,22 @@ impl CheckReader {
             return Err(Identity(check.comparison.into()).at(check.form.place()));
         }
         Ok(Example { function: function.into(), arguments, result, place: check.form.place() })
+    }
+
+    /// Fails unless the name or the message of a test may be a string. One that a call computes
+    /// gets the benefit of the doubt if the library cannot run it, unless it calls `function`.
+    pub(super) fn expect_string(
+        &mut self,
+        label: Form,
+        function: Option<&str>,
+    ) -> Result<(), ProblemError> {
+        let head = head_of(label.value());
+        match self.evaluate(label) {
+            Ok(Value::Atom(Atom::String(_))) => Ok(()),
+            Err(error) if head.is_none() => Err(error),
+            Err(_) if head != function => Ok(()),
+            _ => Err(Expected("a string, as the name or the message of a test").at(label.place())),
+        }
     }
 
     /// The data that a top-level definition names, if any. What is not data is left for the
@@ -199,7 +218,7 @@ impl CheckReader {
     }
 
     /// `expression`, within a `let` of the local constants that it mentions.
-    fn with_locals(&self, expression: &Value) -> Value {
+    pub(super) fn with_locals(&self, expression: &Value) -> Value {
         let mut names: FxHashSet<&str> = expression.parts().filter_map(Value::as_symbol).collect();
         let mentioned = self.locals.iter().rev().filter(|(name, _)| names.remove(name.as_str()));
         let binding = |(name, value): &(String, Value)| {

@@ -26,7 +26,7 @@ pub struct Definition {
     /// The data that it names, if it is a constant.
     pub(crate) constant: Option<Value>,
     /// Whether it is written as a function, so that defining it runs nothing.
-    pub(super) is_function: bool,
+    pub(crate) is_function: bool,
     pub(crate) access: Access,
 }
 
@@ -110,11 +110,9 @@ impl Definition {
 
     /// The same implied sketch, with parameters that are named for what `examples` pass.
     pub(super) fn with_telling_names(&self, examples: &[Example], taken: &[&str]) -> Option<Self> {
-        let is_bare =
-            self.place.source().name() == IMPLIED && self.place.text().starts_with("(define (");
         let calls = || examples.iter().filter(|example| example.function == self.name).take(64);
         let mut names: Vec<&str> = Vec::new();
-        for place in 0..self.arity.filter(|_| is_bare)? {
+        for place in 0..self.arity.filter(|_| self.is_implied())? {
             let all = |holds: fn(&Value) -> bool| {
                 calls().all(|it| it.arguments[place].as_data().is_some_and(holds))
             };
@@ -154,6 +152,11 @@ impl Definition {
         self.has_hole
     }
 
+    /// Whether only the checks imply it, so that the file does not name it in a `define`.
+    pub(super) fn is_implied(&self) -> bool {
+        self.place.source().name() == IMPLIED && self.place.text().starts_with("(define (")
+    }
+
     /// Whether it is a helper or a constant that an answer may use.
     pub(crate) fn is_offered(&self) -> bool {
         !self.has_hole && self.access == Access::Offered
@@ -162,6 +165,12 @@ impl Definition {
     /// What its name means, when it is the definition with this number.
     pub(crate) fn meaning(&self, number: usize) -> Meaning {
         self.constant.clone().map_or(Meaning::Definition(number), Meaning::Constant)
+    }
+
+    /// Its name, and those of its parameters.
+    pub(super) fn bound_names(&self) -> impl Iterator<Item = &str> {
+        let header = self.value.as_list().and_then(|items| items.get(1).copied());
+        header.into_iter().flat_map(Value::parts).filter_map(Value::as_symbol)
     }
 
     /// Every symbol in it.

@@ -59,6 +59,24 @@ impl<'a> Dependencies<'a> {
         self.users_of(self.sketches.iter().copied())
     }
 
+    /// For each definition, the greatest `rank` of itself and of all that it uses.
+    pub(super) fn greatest_used<R: Copy + Ord>(&self, rank: &[R]) -> Vec<R> {
+        let (mut greatest, mut sources) = (rank.to_vec(), Vec::from_iter(0..rank.len()));
+        sources.sort_by_key(|&number| std::cmp::Reverse(rank[number]));
+        for source in sources {
+            let mut pending = vec![source];
+            while let Some(used) = pending.pop() {
+                for &user in &self.users[used] {
+                    if greatest[user] < rank[source] {
+                        greatest[user] = rank[source];
+                        pending.push(user);
+                    }
+                }
+            }
+        }
+        greatest
+    }
+
     /// These definitions and all that they use, however indirectly.
     pub(super) fn used_by(&self, numbers: impl IntoIterator<Item = usize>) -> IndexSet<usize> {
         reach(&self.uses, numbers)

@@ -76,6 +76,14 @@ impl Example {
         Ok(Self { function: function.into(), arguments, result, place })
     }
 
+    /// The expressions of the functions among its arguments.
+    pub(crate) fn passed_functions(&self) -> impl Iterator<Item = &Value> + Clone {
+        self.arguments.iter().filter_map(|argument| match argument {
+            Argument::Function(expression, _) => Some(expression),
+            Argument::Data(_) => None,
+        })
+    }
+
     /// The call alone, as Racket.
     pub fn call(&self) -> String {
         let arguments = self.arguments.iter().map(|argument| match argument {

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use annai_kanren::{Document, Form, ReadError, Source, Value};
 
+use super::modules::end_of_base_line;
 use super::statement::{Statement, head_of, statements};
 use super::{Definition, Problem};
 use crate::racket::HOLE;
@@ -39,7 +40,7 @@ impl Problem {
     ///
     /// Any other definitions in `program` follow the sketch that uses them. A function that only the
     /// checks imply goes before the first check. If `program` is a bare term, as in the language of
-    /// a user's file, it fills the one hole.
+    /// a user's file, it fills the one hole. The [missing `require`](Self::missing_require) is added.
     ///
     /// ```
     /// use annai_interp::Problem;
@@ -73,6 +74,11 @@ impl Problem {
                 }
                 None => edits.push(before_checks(file, &document, completed, helpers)),
             }
+        }
+        let require = self.missing_require(file, program);
+        if let Some((require, end)) = require.as_deref().zip(end_of_base_line(file.text())) {
+            let pieces = vec![Piece::Text(line_ending(file.text())), Piece::Text(require)];
+            edits.push(Edit { span: end..end, pieces });
         }
         Ok(apply(file.text(), edits))
     }

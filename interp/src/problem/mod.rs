@@ -7,13 +7,17 @@ mod definition;
 mod dependencies;
 mod example;
 mod fill;
+mod imports;
+mod modules;
 mod outline;
 mod reader;
 mod reference;
+mod schedule;
 mod statement;
 mod suite;
 
 use std::fmt;
+use std::sync::Arc;
 
 use annai_kanren::{Document, Place, Source, Value};
 use rustc_hash::FxHashSet;
@@ -23,6 +27,7 @@ pub(crate) use definition::Access;
 pub use definition::Definition;
 pub use example::{Argument, Example};
 pub use fill::FillError;
+pub use imports::ImportError;
 pub use reference::Coverage;
 pub use suite::SuiteEntry;
 
@@ -41,6 +46,11 @@ pub struct Problem {
     definitions: Vec<Definition>,
     examples: Vec<Example>,
     skipped_rows: Vec<Place>,
+    /// What Racket runs that may fail for its order alone, or that may fail before any check.
+    schedule: Arc<[schedule::Step]>,
+    requires: Vec<imports::Require>,
+    /// The names that the user's own modules give a meaning.
+    pub(crate) imported: Vec<String>,
 }
 
 impl Problem {
@@ -79,6 +89,11 @@ impl Problem {
         Draft { examples, ..Draft::default() }.finish(Place::nowhere())?.consistent()
     }
 
+    fn bare(definitions: Vec<Definition>, examples: Vec<Example>) -> Self {
+        let (skipped_rows, schedule, requires, imported) = Default::default();
+        Self { definitions, examples, skipped_rows, schedule, requires, imported }
+    }
+
     /// The sketches, helpers and constants, in the order written.
     pub fn definitions(&self) -> &[Definition] {
         &self.definitions
@@ -100,7 +115,10 @@ impl Problem {
     pub fn sample(&self, indices: impl IntoIterator<Item = usize>) -> Option<Self> {
         let examples = indices.into_iter().map(|index| self.examples.get(index).cloned());
         let examples = examples.collect::<Option<Vec<_>>>().filter(|it| !it.is_empty())?;
-        Some(Self { definitions: self.definitions.clone(), examples, skipped_rows: Vec::new() })
+        Some(Self {
+            imported: self.imported.clone(),
+            ..Self::bare(self.definitions.clone(), examples)
+        })
     }
 
     /// The same problem with one more example, which must not contradict the others.
@@ -144,10 +162,7 @@ impl Problem {
 
     /// The expressions of the functions that examples pass as arguments.
     pub(crate) fn passed_functions(&self) -> impl Iterator<Item = &Value> + Clone {
-        self.examples.iter().flat_map(|it| &it.arguments).filter_map(|argument| match argument {
-            Argument::Function(expression, _) => Some(expression),
-            Argument::Data(_) => None,
-        })
+        self.examples.iter().flat_map(Example::passed_functions)
     }
 
     fn consistent(self) -> Result<Self, ProblemError> {

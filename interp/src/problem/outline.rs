@@ -9,10 +9,10 @@ use super::definition::Parts;
 use super::dependencies::Dependencies;
 use super::statement::{Statement, Submodule};
 
-/// A module, by its index, and a position among the file's statements.
-#[derive(Clone, Copy, Default)]
-struct Site {
-    module: usize,
+/// A module, by its index, and a position among the file's statements. Racket runs the lesser first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Site {
+    pub(super) module: usize,
     position: usize,
 }
 
@@ -23,8 +23,10 @@ pub(super) struct Outline {
     submodules: IndexMap<(usize, Value), bool>,
     definitions: FxHashMap<String, Site>,
     checks: Vec<(Value, Site)>,
-    /// The module into which a function is written if only the checks imply it.
-    home: Option<usize>,
+    /// Where each statement stands.
+    pub(super) sites: Vec<Site>,
+    /// Where a function is written if only the checks imply it.
+    pub(super) home: Option<Site>,
 }
 
 impl Outline {
@@ -35,21 +37,23 @@ impl Outline {
         for (position, statement) in statements.iter().enumerate() {
             let (module, home) = open.last().copied().unwrap_or_default();
             let site = Site { module, position };
+            outline.sites.push(site);
             match statement {
+                Statement::Require(_) => {}
                 Statement::BeginModule(submodule) => {
                     let inner = outline.enter(module, submodule);
                     let takes_function = submodule.keyword == "module" && home == module;
                     open.push((inner, if takes_function { inner } else { home }));
                 }
                 Statement::EndModule => _ = open.pop(),
-                Statement::BeginBlock => blocks += 1,
+                Statement::BeginBlock(_) => blocks += 1,
                 Statement::EndBlock => blocks -= 1,
                 Statement::Definition(form) => {
                     let parts = Parts::of(*form).ok().filter(|_| blocks == 0);
                     outline.definitions.extend(parts.map(|parts| (parts.name.to_owned(), site)));
                 }
                 Statement::Check(check) => {
-                    outline.home.get_or_insert(home);
+                    outline.home.get_or_insert(Site { module: home, position });
                     outline.checks.push((check.form.value().clone(), site));
                 }
             }
@@ -63,8 +67,8 @@ impl Outline {
         1 + self.submodules.insert_full(key, submodule.sees_outside).0
     }
 
-    fn site(&self, definition: &Definition) -> Site {
-        let implied = Site { module: self.home.unwrap_or_default(), position: 0 };
+    pub(super) fn site(&self, definition: &Definition) -> Site {
+        let implied = Site { position: 0, ..self.home.unwrap_or_default() };
         self.definitions.get(definition.name()).copied().unwrap_or(implied)
     }
 

@@ -4,13 +4,18 @@ use annai_kanren::{Form, Place, Value};
 use rustc_hash::FxHashMap;
 
 use super::check::CheckReader;
+use super::definition::Parts;
+use super::dependencies::Dependencies;
 use super::example::DEFAULT_FUNCTION;
-use super::outline::Outline;
+use super::imports::Require;
+use super::outline::{Outline, Site};
+use super::schedule::Schedule;
 use super::statement::{Statement, statements};
 use super::{Definition, Example, Problem};
 use crate::error::ProblemError;
 use crate::error::ProblemErrorKind::{
-    ArgumentCount, DefinedTwice, NoExamples, NoHole, TooManyArguments, UndefinedFunction,
+    ArgumentCount, DefinedTwice, NoExamples, NoHole, NoHoleChecked, TooManyArguments,
+    UndefinedFunction,
 };
 use crate::racket::{FreshNames, HOLE};
 
@@ -27,23 +32,31 @@ pub(super) struct Draft {
     pub(super) skipped_rows: Vec<Place>,
     pub(super) checks: CheckReader,
     pub(super) outline: Outline,
+    pub(super) schedule: Schedule,
+    pub(super) requires: Vec<Require>,
 }
 
 impl Draft {
     pub(super) fn read(forms: Vec<Form>) -> Result<Self, ProblemError> {
         let statements = statements(forms)?;
         let mut draft = Self { outline: Outline::of(&statements), ..Self::default() };
-        // A check may come before the definitions that it uses.
-        let mut depth = 0;
-        for statement in &statements {
+        let (mut depth, mut definitions) = (0, Vec::new());
+        for (statement, &site) in statements.iter().zip(&draft.outline.sites) {
             match statement {
-                Statement::BeginBlock => depth += 1,
+                Statement::BeginBlock(_) => depth += 1,
                 Statement::EndBlock => depth -= 1,
-                Statement::Definition(form) if depth == 0 => draft.define(*form)?,
+                Statement::Definition(form) if depth == 0 => definitions.push((site, *form)),
+                Statement::Require(form) => {
+                    draft.requires.extend(Require::all_in(*form, site.module == 0))
+                }
                 _ => {}
             }
         }
-        draft.examples = draft.read_checks(&statements)?;
+        definitions.sort_by_key(|&(site, _)| site);
+        definitions.into_iter().try_for_each(|(_, form)| draft.define(form))?;
+        draft.schedule = Schedule::of(&draft.definitions, &draft.outline);
+        let sites = std::mem::take(&mut draft.outline.sites);
+        draft.examples = draft.read_checks(&statements, &sites)?;
         Ok(draft)
     }
 
@@ -64,22 +77,40 @@ impl Draft {
         Ok(())
     }
 
-    /// The examples of `statements`, each read with the constants of the blocks around it.
+    /// The examples of `statements`, each read with the constants of the blocks around it. Those
+    /// that have `sites` are scheduled too.
     pub(super) fn read_checks(
         &mut self,
         statements: &[Statement],
+        sites: &[Site],
     ) -> Result<Vec<Example>, ProblemError> {
         let mut examples = Vec::new();
         // For each open block, the number of local constants before it.
         let mut blocks: Vec<usize> = Vec::new();
-        for statement in statements {
+        for (position, statement) in statements.iter().enumerate() {
+            let mut schedule = |form: Form| {
+                let Some(&site) = sites.get(position) else { return };
+                self.schedule.add_use(site, form, |expression| self.checks.with_locals(expression));
+            };
             match statement {
-                Statement::Check(check) => examples.push(self.checks.example(check)?),
-                Statement::BeginBlock => blocks.push(self.checks.local_count()),
-                Statement::Definition(_) if blocks.is_empty() => {}
-                Statement::Definition(form) => self.checks.define_local(*form)?,
+                Statement::Check(check) => {
+                    if !check.is_deferred {
+                        check.operands().for_each(schedule);
+                    }
+                    examples.push(self.checks.example(check)?);
+                }
+                Statement::BeginBlock(name) => {
+                    name.iter().try_for_each(|&name| self.checks.expect_string(name, None))?;
+                    blocks.push(self.checks.local_count());
+                }
+                Statement::Definition(form) if !blocks.is_empty() => {
+                    if !is_deferred(&statements[position..]) {
+                        Parts::of(*form)?.expression().into_iter().for_each(&mut schedule);
+                    }
+                    self.checks.define_local(*form)?;
+                }
                 Statement::EndBlock => self.checks.keep_locals(blocks.pop().unwrap_or_default()),
-                Statement::BeginModule(_) | Statement::EndModule => {}
+                _ => {}
             }
         }
         Ok(examples)
@@ -112,9 +143,28 @@ impl Draft {
             let called = self.definition(&self.examples[0].function);
             return Err(NoHole.at(called.map_or(whole, |called| called.place().clone())));
         }
-        let Self { definitions, examples, skipped_rows, outline, .. } = self;
+        self.check_holes_are_reached()?;
+        let Self { definitions, examples, skipped_rows, outline, schedule, requires, .. } = self;
         let unavailable = outline.unavailable(&definitions);
-        Ok(Problem { definitions, examples, skipped_rows }.withholding(unavailable))
+        let (schedule, imported) = (schedule.into_steps().into(), Vec::new());
+        let problem = Problem { definitions, examples, skipped_rows, schedule, requires, imported };
+        problem.rehearse("")?;
+        Ok(problem.withholding(unavailable))
+    }
+
+    fn check_holes_are_reached(&self) -> Result<(), ProblemError> {
+        let graph = Dependencies::of(&self.definitions);
+        let open = graph.open();
+        let is_reached = self.examples.iter().any(|example| {
+            let passed = example.passed_functions().flat_map(|it| graph.mentioned_in(it));
+            graph.number(&example.function).into_iter().chain(passed).any(|it| open.contains(&it))
+        });
+        match open.first() {
+            Some(&sketch) if !is_reached => {
+                Err(NoHoleChecked.at(self.definitions[sketch].place().clone()))
+            }
+            _ => Ok(()),
+        }
     }
 
     /// Writes the sketch of a function that is not defined, or is defined as just `??`.
@@ -134,6 +184,7 @@ impl Draft {
             None if !self.definitions.iter().any(Definition::has_hole) => {
                 let header = Value::cons(name, parameters);
                 self.add(Definition::implied(format!("(define {header} {HOLE})"))?)?;
+                self.schedule.add_implied(self.outline.home.unwrap_or_default(), &function);
             }
             Some(&number) if *self.definitions[number].value() == bare => {
                 let text = format!("(define {name} (lambda {parameters} {HOLE}))");
@@ -160,4 +211,13 @@ impl Draft {
         }
         Ok(())
     }
+}
+
+/// Whether the next check among `statements` is deferred, and so the constants of its block.
+fn is_deferred(statements: &[Statement]) -> bool {
+    let next = statements.iter().find_map(|statement| match statement {
+        Statement::Check(check) => Some(check.is_deferred),
+        _ => None,
+    });
+    next.unwrap_or(true)
 }

@@ -40,12 +40,12 @@ impl SuiteEntry {
         let (held_out, given): (Vec<Form>, Vec<Form>) =
             body.iter().partition(|form| head_of(form.value()) == Some("held-out"));
         let mut draft = Draft::read(given)?;
-        let mut block = vec![Statement::BeginBlock];
+        let mut block = vec![Statement::BeginBlock(None)];
         for group in held_out {
             block.extend(statements(group.as_call().ok_or_else(malformed)?.1)?);
         }
         block.push(Statement::EndBlock);
-        let held_out = draft.read_checks(&block)?;
+        let held_out = draft.read_checks(&block, &[])?;
         let problem = draft.finish(form.place())?.consistent()?;
         Ok(Self { name: name.to_string(), problem, held_out })
     }

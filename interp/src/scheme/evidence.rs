@@ -69,14 +69,13 @@ fn information(example: &Example) -> f32 {
     }
 }
 
-/// Whether `fillings` have a branch for nearly each example, with a constant from its result alone.
-pub(super) fn is_table(examples: &[Example], fillings: &Value, conditionals: usize) -> bool {
-    const MIN_ROWS: usize = 3;
-    let written = atoms(fillings);
-    let results: Vec<FxHashSet<&Atom>> = examples.iter().map(|it| atoms(&it.result)).collect();
-    let is_own = |atom: &&Atom| results.iter().filter(|other| other.contains(atom)).count() == 1;
-    let rows = results.iter().filter(|result| result.intersection(&written).any(is_own)).count();
-    rows >= MIN_ROWS && 4 * rows >= 3 * examples.len() && conditionals + 2 >= rows
+/// Whether an answer is little more than a table of the examples, if each of the `recited` constants
+/// is there for one of them. Symbols may be labels, of which each is rightly checked just once.
+pub(super) fn is_recital(examples: &[Example], recited: &[Value]) -> bool {
+    let labels = recited.iter().filter(|constant| constant.as_symbol().is_some()).count();
+    let others = recited.len() - labels;
+    others >= 2 && 2 * others >= examples.len()
+        || recited.len() >= 3 && 4 * recited.len() >= 3 * examples.len()
 }
 
 impl Evidence {

@@ -6,15 +6,17 @@ use annai_kanren::{Atom, Frontier, Limits, Observer, SearchError, Solution, Step
 
 use super::Library;
 use super::compile::as_call;
-use super::evidence::{Evidence, is_table};
+use super::evidence::{Evidence, is_recital};
 use super::naive::Interleaved;
 use super::print::{Tidier, complete, is_atom_pattern};
 use super::runtime::Diagnosis;
 use super::search::Search;
+use super::sketch::Trial;
 use crate::error::{ProblemError, ProblemErrorKind};
 use crate::language::Language;
 use crate::prior::Size;
 use crate::problem::{Definition, Example, Problem};
+use crate::racket::HOLE;
 use crate::synthesis::{Aims, Event, Finder, Found, Note, Strategy, SynthesisError, Trust};
 
 /// What an answer's length gains for a helper that it does not call.
@@ -45,6 +47,14 @@ pub(crate) struct Solver<'a> {
     refutation: Option<Note>,
 }
 
+/// A solution without the parts that no example needs.
+struct Checked {
+    given_up: Value,
+    fillings: Value,
+    /// For each example that has a constant of its own, that constant.
+    recited: Vec<Value>,
+}
+
 fn nesting(value: &Value) -> usize {
     let (mut deepest, mut pending) = (0, vec![(value, 0)]);
     while let Some((part, depth)) = pending.pop() {
@@ -68,14 +78,20 @@ fn conditionals(term: &Value) -> usize {
     term.parts().map(of_form).sum()
 }
 
-fn notes(trust: Trust, has_unreached_hole: bool) -> Vec<Note> {
+fn notes(trust: Trust, has_unreached_hole: bool, recited: &[Value]) -> Vec<Note> {
     const UNREACHED: &str =
-        "no check reaches some hole, which is filled with #f; add a check that does";
+        "no check reaches some hole, which is left as `??`; add a check that does";
     const DOUBT: &str =
         "this answer is long for so few checks, and may fit them by chance; add a check";
-    let texts =
-        [has_unreached_hole.then_some(UNREACHED), (trust == Trust::Doubtful).then_some(DOUBT)];
-    texts.into_iter().flatten().map(|text| Note { text: text.into(), place: None }).collect()
+    let copied = recited.iter().find(|constant| constant.as_symbol().is_none()).map(|constant| {
+        format!("this answer copies {constant} from the result of one check; add another like it")
+    });
+    let texts = [
+        has_unreached_hole.then(|| UNREACHED.into()),
+        (trust == Trust::Doubtful).then(|| DOUBT.into()),
+        copied,
+    ];
+    texts.into_iter().flatten().map(|text| Note { text, place: None }).collect()
 }
 
 /// The note on an example that rules the sketch out, unless the fault may be the library's.
@@ -89,6 +105,7 @@ fn explain(
             text: format!("this check fails, whatever fills the holes: {cause}"),
             place: Some(place),
         }),
+        Diagnosis::Slow(fuel) => Err(ProblemErrorKind::TooSlow(fuel).at(place)),
         Diagnosis::Gap(cause) => Err(ProblemErrorKind::BeyondLibrary(cause).at(place)),
     }
 }
@@ -121,7 +138,12 @@ impl<'a> Solver<'a> {
             Strategy::Interleaving => {}
         }
         let price = aims.noise.then(|| language.price_of_error(aims.prior.is_some()));
-        let refutation = search.prepare(price).err().map(|it| explain(problem, it)).transpose()?;
+        let failure = search.prepare(price).err().filter(|_| search.budget.stop.is_none());
+        let refutation = failure.map(|it| explain(problem, it)).transpose()?;
+        // The checker may reject the shortest program that passes the other cases.
+        if search.has_slow_cases() {
+            search.slack = search.slack.max(SLACK);
+        }
         let limits = Limits { memory: own, ..limits };
         let engine = match strategy {
             Strategy::Interleaving => Engine::Interleaving(Interleaved::new(search, limits).into()),
@@ -147,13 +169,30 @@ impl<'a> Solver<'a> {
         }
     }
 
-    /// `term` is the number of examples that were given up, followed by the fillings. `length` is
-    /// what the search has counted for both, if it counts.
-    fn found(&self, search: &Search, term: &Value, length: Option<f32>) -> Option<Found> {
-        let (given_up, term) = term.as_pair().filter(|_| nesting(term) < MAX_NESTING)?;
+    /// `term` is the number of examples that were given up, followed by the fillings.
+    fn check(&mut self, term: &Value) -> Option<Checked> {
+        let (given_up, fillings) = term.as_pair().filter(|_| nesting(term) < MAX_NESTING)?;
+        let (may_prune, problem) = (self.aims.draws.is_none(), self.problem);
+        let check = |search: &mut Search| {
+            let mut trial = Trial::new(search, fillings)?;
+            if may_prune {
+                trial.prune();
+            }
+            let recited = trial.recited(problem);
+            Some(Checked { given_up: given_up.clone(), fillings: trial.into_fillings(), recited })
+        };
+        match &mut self.engine {
+            Engine::BestFirst(_, search) => check(search),
+            Engine::Interleaving(interleaved) => check(&mut interleaved.search()),
+        }
+    }
+
+    /// `length` is what the search has counted for the solution, if it counts.
+    fn found(&self, search: &Search, solution: Checked, length: Option<f32>) -> Option<Found> {
+        let Checked { given_up, fillings: term, recited } = &solution;
         let (fillings, mut tidier) = (term.as_list()?, Tidier::new(&search.tables.grammar));
         let is_unreached = |filling: &&Value| **filling == search.start.unreached;
-        let tidy = |it| if is_unreached(it) { false.into() } else { tidier.tidy(it) };
+        let tidy = |it| if is_unreached(it) { Value::symbol(HOLE) } else { tidier.tidy(it) };
         let tidied: Vec<Value> = fillings.iter().map(tidy).collect();
         let cost = |prior| tidied.iter().map(|it| self.language.cost(prior, it)).sum::<f32>();
         let (size, errors) = (cost(&Size) as usize, given_up.as_i64().unwrap_or(0) as f32);
@@ -165,7 +204,7 @@ impl<'a> Solver<'a> {
         // An answer that gives examples up must stand against longer ones that give up none.
         let full_length = length + self.price_of_error() * errors;
         let ((trust, _), (_, patience)) = (weigh(length), weigh(full_length));
-        let is_rote = is_table(self.problem.examples(), term, conditionals);
+        let is_rote = is_recital(self.problem.examples(), recited);
         let trust = if is_rote { Trust::None } else { trust };
         let own_length = length + PRICE_OF_HELPER * self.ignored_helpers(term) as f32;
         let nats = self.aims.prior.map_or(own_length * self.language.nats_per_length(), cost);
@@ -182,7 +221,7 @@ impl<'a> Solver<'a> {
             _ if search.is_advised => patience / GUIDE_SPEED,
             _ => patience,
         };
-        let notes = notes(trust, fillings.iter().any(is_unreached));
+        let notes = notes(trust, fillings.iter().any(is_unreached), recited);
         Some(Found {
             program: complete(self.problem, &tidied)?,
             length,
@@ -241,14 +280,14 @@ impl Finder for Solver<'_> {
                 Step::Exhausted => None,
             },
         };
-        self.with_search(|search| match solution {
-            Some((term, length)) => {
-                Ok(self.found(search, &term, length).map_or(Event::Working, Event::Found))
-            }
-            None => search
-                .reason_for_exhaustion()
-                .map_or(Ok(Event::Exhausted(None)), |stop| Err(stop.into())),
-        })
+        let Some((term, length)) = solution else {
+            let stop = self.with_search(Search::reason_for_exhaustion);
+            return stop.map_or(Ok(Event::Exhausted(None)), |stop| Err(stop.into()));
+        };
+        let found = self
+            .check(&term)
+            .and_then(|solution| self.with_search(|search| self.found(search, solution, length)));
+        Ok(found.map_or(Event::Working, Event::Found))
     }
 
     fn limit_cost(&mut self, cost: f32) {

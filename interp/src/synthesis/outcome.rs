@@ -47,6 +47,8 @@ pub struct Outcome {
     pub alternatives: Vec<Alternative>,
     /// The examples that the program gets wrong. There are none unless noise was allowed.
     pub rejected: Vec<Rejection>,
+    /// How many examples the program was not run on, since the time ran out.
+    pub unchecked: usize,
     /// An example that a much shorter program gets wrong, and no other, when noise was not allowed.
     pub suspect: Option<Rejection>,
     /// Whether the search ran out of candidates. Then none is cheaper, and draws were made from
@@ -69,6 +71,7 @@ impl Outcome {
             notes,
             alternatives,
             rejected,
+            unchecked: 0,
             suspect,
             is_exhaustive,
             draws,

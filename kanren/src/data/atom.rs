@@ -96,7 +96,7 @@ impl Atom {
     }
 
     /// The size of the text or the digits that the atom points to.
-    pub(crate) fn payload_bytes(&self) -> usize {
+    pub fn payload_bytes(&self) -> usize {
         match self {
             Self::Number(number) => number.payload_bytes(),
             Self::String(text) | Self::Symbol(text) | Self::Keyword(text) => text.len(),

@@ -19,6 +19,8 @@ struct Json<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     rejected: Option<Vec<JsonRejection>>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    unchecked: Option<usize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     suspect: Option<JsonRejection>,
     #[serde(skip_serializing_if = "Option::is_none")]
     exhaustive: Option<bool>,
@@ -72,6 +74,7 @@ impl Report<'_> {
             notes: outcome.notes.iter().map(note).chain(self.reach().map(String::from)).collect(),
             alternatives: (aims.alternatives > 0).then(|| alternatives.collect()),
             rejected: aims.noise.then(|| self.json_rejections(&outcome.rejected)),
+            unchecked: Some(outcome.unchecked).filter(|&count| count > 0),
             suspect: self.json_rejections(self.suspects()).pop(),
             exhaustive: (aims.optimal || aims.draws.is_some()).then_some(outcome.is_exhaustive),
             samples: aims.draws.map(|_| &outcome.draws[..]),

@@ -4,21 +4,20 @@ mod aims;
 mod ask;
 mod json;
 mod report;
-mod requires;
 mod rewrite;
 
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use annai::{
-    Coverage, Example, Observer, Outcome, Problem, ProblemError, ProblemErrorKind, Source, Status,
-    Synthesis, Watcher,
+    Coverage, Example, Note, Observer, Outcome, Problem, ProblemError, ProblemErrorKind, Source,
+    Status, Stop, Synthesis, Watcher,
 };
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::ending::{Failure, exit};
-use super::input::read_source;
+use super::input::{read_file, read_named};
 use super::limits::Budget;
 use super::search::{Reply, SearchOptions, print_json};
 use super::trace::TraceOptions;
@@ -73,9 +72,17 @@ impl Synth {
         let mut guide = self.search.load_guide(&language)?.with_grammar(prior.as_ref());
         let target = self.file.as_deref().filter(|_| self.write).map(Target::new).transpose()?;
         let mut tracing = self.trace.prepare(&self.search, &language, &mut guide)?;
-        let file = self.file.as_deref().map_or_else(|| Ok(Source::new("-e", "")), read_source)?;
-        let mut budget = self.search.limits.start();
-        let (given, coverage) = self.read(&file, &budget)?;
+        let budget = self.search.limits.start();
+        let file = self.read_text(&budget)?;
+        // The time that a pipe takes is not the search's.
+        let mut budget = budget.restarted();
+        let (mut given, coverage) = self.read(&file, &budget)?;
+        let path = self.file.as_deref().unwrap_or(Path::new("-"));
+        if let Err(refusal) = given.read_imports(path, &mut read_file)
+            && self.write
+        {
+            return Err(Failure::unwritable(path)(refusal));
+        }
         for row in given.skipped_rows() {
             _ = writeln!(io::stderr(), "note: {row}: this row is read as a title or a header");
         }
@@ -86,11 +93,20 @@ impl Synth {
                 if let Some(example) = self.consult_user(&outcome)? {
                     return Ok(example);
                 }
-                let program = outcome.program.as_deref().unwrap_or_default();
-                outcome.notes.extend(requires::missing_modules(file.text(), program));
-                let answer = target.as_ref().zip(outcome.program.as_deref());
-                let written =
-                    answer.map_or(Ok(()), |(to, program)| to.fill(&file, &given, program));
+                if let Status::Stopped(stop) = &mut outcome.status {
+                    *stop = budget.blame(*stop);
+                }
+                let written = match (&target, &outcome.program) {
+                    (Some(_), Some(_)) if outcome.unchecked > 0 => Err(Failure::Refused(
+                        "the answer is not written, since some checks have not been run".into(),
+                    )),
+                    (Some(target), Some(program)) => target.fill(&file, &given, program),
+                    (None, Some(program)) => {
+                        outcome.notes.extend(missing_modules(&given, &file, program));
+                        Ok(())
+                    }
+                    (_, None) => Ok(()),
+                };
                 // An answer that could not be written is still printed.
                 let printed = self.print(&Report {
                     outcome: &outcome,
@@ -125,6 +141,22 @@ impl Synth {
         outcome.alternatives.first().filter(|_| self.aims.ask).map_or(Ok(None), ask)
     }
 
+    fn read_text(&self, budget: &Budget) -> Result<Source, Failure> {
+        let Some(path) = self.file.clone() else { return Ok(Source::new("-e", "")) };
+        match budget.wait_without_deadline(move || read_named(&path)) {
+            Ok(text) => text.map_err(|(name, error)| Failure::Input(name, error)),
+            Err(stop) => self.stopped(stop, budget),
+        }
+    }
+
+    fn stopped<T>(&self, stop: Stop, budget: &Budget) -> Result<T, Failure> {
+        let (stop, seconds) = (budget.blame(stop), budget.elapsed().as_secs_f64());
+        if self.search.json {
+            print_json(&Reply::from(&Outcome::unsolved(Status::Stopped(stop), seconds)))?;
+        }
+        Err(Failure::Stopped(stop))
+    }
+
     fn read(&self, file: &Source, budget: &Budget) -> Result<(Problem, Option<Coverage>), Failure> {
         let numbered = self.examples.iter().zip(1..);
         let examples: Vec<Source> = numbered
@@ -140,11 +172,7 @@ impl Synth {
         });
         match read {
             Err(stop) | Ok(Err(ProblemError { kind: ProblemErrorKind::Stopped(stop), .. })) => {
-                if self.search.json {
-                    let seconds = budget.elapsed().as_secs_f64();
-                    print_json(&Reply::from(&Outcome::unsolved(Status::Stopped(stop), seconds)))?;
-                }
-                Err(Failure::Stopped(stop))
+                self.stopped(stop, budget)
             }
             Ok(read) => Ok(read?),
         }
@@ -159,4 +187,10 @@ impl Synth {
         }
         report.ending()
     }
+}
+
+/// A note on the modules that `program` needs and `file` does not require, if there are any.
+fn missing_modules(problem: &Problem, file: &Source, program: &str) -> Option<Note> {
+    let require = problem.missing_require(file, program)?;
+    Some(Note { text: format!("under racket/base, this answer needs {require}"), place: None })
 }

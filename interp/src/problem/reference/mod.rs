@@ -66,7 +66,7 @@ fn small_inputs(kinds: &[Kind]) -> (Vec<Input>, usize) {
 impl<'a> Reference<'a> {
     fn load(definitions: &[Definition], name: &'a str, limits: &Limits) -> Option<Self> {
         let definitions = definitions.iter().filter(|it| !it.has_hole()).cloned().collect();
-        let helpers = Problem { definitions, examples: Vec::new(), skipped_rows: Vec::new() };
+        let helpers = Problem::bare(definitions, Vec::new());
         let checker = Checker::load(&helpers, "").ok()?.within(limits);
         Some(Self { checker: checker.taking_at_most(STEPS_PER_CALL), name })
     }

@@ -7,11 +7,13 @@ use crate::scheme::goal::{Goal, Want};
 use crate::scheme::print::quoted;
 use crate::scheme::runtime::{Datum, HoleId};
 use crate::scheme::search::Search;
-use crate::scheme::sketch::SketchId;
+use crate::scheme::sketch::{Fit, SketchId};
 use crate::scheme::table::{Entry, EntryId, Sorts, Traits};
 
 /// The variant of a proposal that writes the wanted value out.
 const LITERAL: u32 = 1;
+/// Puts a filling that is slow, and so most likely loops, after those that are not.
+const SLOW_SCORE: f32 = 2.0;
 
 /// What is added to the length of a constant that only one row vouches for.
 pub(super) fn rote_length(value: Datum) -> f32 {
@@ -117,13 +119,19 @@ impl Search {
         let (place, is_test) =
             (&self.runtime.holes[hole as usize], entry.sorts.only(Sorts::BOOLEAN));
         let score = proposal.score + if place.is_tested && !is_test { 4.0 } else { 0.0 };
-        if place.is_test && !is_test || !self.survives(sketch, hole, entry.node) {
-            return;
-        }
-        let slack = self.slack + self.sketches[sketch].most_neglect(hole, self.price_of_neglect);
-        match self.sketches[sketch].open.len() {
-            1 => cursor.propose_sure(proposal, proposal.length, slack),
-            _ => cursor.propose(Proposal { score, ..proposal }),
+        let fit =
+            if place.is_test && !is_test { Fit::Fails } else { self.fit(sketch, hole, entry.node) };
+        let sketch = &self.sketches[sketch];
+        match fit {
+            Fit::Fails => {}
+            Fit::Slow => cursor.propose(Proposal { score: score + SLOW_SCORE, ..proposal }),
+            Fit::Passes if sketch.open.len() > 1 || sketch.has_slow_cases => {
+                cursor.propose(Proposal { score, ..proposal });
+            }
+            Fit::Passes => {
+                let slack = self.slack + sketch.most_neglect(hole, self.price_of_neglect);
+                cursor.propose_sure(proposal, proposal.length, slack);
+            }
         }
     }
 

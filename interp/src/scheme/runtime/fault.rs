@@ -27,6 +27,8 @@ pub(crate) enum Diagnosis {
     Certain(String),
     /// It may be this library that falls short.
     Gap(String),
+    /// It has not ended with this much fuel, which proves nothing.
+    Slow(usize),
 }
 
 use Diagnosis::{Certain, Gap};

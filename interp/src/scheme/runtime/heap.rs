@@ -13,6 +13,8 @@ pub(crate) struct Heap {
     cells: Vec<[Datum; 2]>,
     /// Starts with the atoms that [`Datum`] has constants for.
     atoms: IndexSet<Atom, FxBuildHasher>,
+    /// What the atoms hold, which is never released.
+    atom_bytes: usize,
     /// The most items that one operation may put in a list.
     pub(crate) max_items: usize,
     spare: Vec<Datum>,
@@ -41,7 +43,13 @@ impl Heap {
 
     pub(crate) fn new() -> Self {
         let atoms = [Atom::Nil, Atom::Boolean(false), Atom::Boolean(true)].into_iter().collect();
-        Self { cells: Vec::new(), atoms, max_items: Self::MAX_ITEMS, spare: Vec::new() }
+        Self {
+            cells: Vec::new(),
+            atoms,
+            atom_bytes: 0,
+            max_items: Self::MAX_ITEMS,
+            spare: Vec::new(),
+        }
     }
 
     #[inline]
@@ -55,7 +63,7 @@ impl Heap {
     }
 
     pub(crate) fn bytes(&self) -> usize {
-        size_of_val(&self.cells[..])
+        size_of_val(&self.cells[..]) + self.atom_bytes
     }
 
     /// Reaches 1 when so few addresses are left that one more evaluation might use them up.
@@ -177,12 +185,22 @@ impl Heap {
         self.atoms.iter().any(|atom| matches!(atom, Atom::Number(_)))
     }
 
+    fn intern(&mut self, atom: &Atom) -> Datum {
+        /// An atom's place in the set, at its emptiest, and the header of its allocation.
+        const BYTES_PER_ATOM: usize = 96;
+        let (number, is_new) = self.atoms.insert_full(atom.clone());
+        if is_new {
+            self.atom_bytes += BYTES_PER_ATOM + atom.payload_bytes();
+        }
+        Datum::atom(number as u32)
+    }
+
     pub(crate) fn import(&mut self, value: &Value) -> Datum {
         let mut finished = Vec::new();
         for part in value.parts().collect::<Vec<_>>().into_iter().rev() {
             let datum = match (part.as_atom(), part.as_i64().and_then(Datum::integer)) {
                 (_, Some(integer)) => integer,
-                (Some(atom), None) => Datum::atom(self.atoms.insert_full(atom.clone()).0 as u32),
+                (Some(atom), None) => self.intern(atom),
                 (None, None) => {
                     let [car, cdr] = [(); 2].map(|()| finished.pop().unwrap_or(Datum::NIL));
                     self.cons(car, cdr)

@@ -5,6 +5,7 @@ mod familiar;
 mod probing;
 mod schemes;
 mod start;
+mod trial;
 mod unused;
 
 use std::sync::Arc;
@@ -13,6 +14,7 @@ use annai_kanren::{Atom, Cost, Value};
 use rustc_hash::FxHashMap;
 
 pub(super) use start::Start;
+pub(super) use trial::Trial;
 
 use super::goal::{Goal, MAX_DEPTH, Want};
 use super::rules::Rule;
@@ -28,6 +30,10 @@ const FUEL: usize = 2_000;
 const FUEL_PER_SIZE: usize = 100;
 const FUEL_GROWTH: usize = 4;
 const MAX_FUEL: usize = 1_500_000;
+/// The limit where no quicker case reaches a hole.
+const MAX_FUEL_OF_SLOW: usize = 16 * MAX_FUEL;
+/// What it costs a sketch to leave its slow cases to the checker, which may then run for a second.
+const SLOW_SCORE: f32 = 7.0;
 /// What it costs a sketch to leave the same to be found as another. It is not dropped, since it may
 /// differ on inputs that no example has reached yet.
 const REPEAT_SCORE: f32 = 3.0;
@@ -61,10 +67,35 @@ pub(super) struct Sketch {
     may_recur: bool,
     /// Whether its holes are searched at a guide's prices.
     is_advised: bool,
+    /// Whether some cases are left to the checker, so that to pass the others is not enough.
+    pub(super) has_slow_cases: bool,
     unused: unused::Unused,
     /// A hash of all that its holes have been seen to need, unless evaluation was cut short.
     outlook: Option<u64>,
     depth: u16,
+}
+
+/// The position of a case that no filling can save, or that has run out of fuel.
+#[derive(Clone, Copy)]
+pub(super) struct Failure {
+    position: usize,
+    halt: Halt,
+}
+
+impl Failure {
+    /// Whether the program may only be slow, since it has passed half of its `cases`.
+    fn is_slowness(self, cases: usize) -> bool {
+        self.halt == Halt::OutOfFuel && self.position > 0 && 2 * self.position >= cases
+    }
+}
+
+/// What the examples say of a filling.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fit {
+    Fails,
+    /// It passes the smaller cases, and takes too long on the others.
+    Slow,
+    Passes,
 }
 
 fn with_filling(program: &Value, hole: HoleId, text: &Value) -> Value {
@@ -86,6 +117,7 @@ impl Sketch {
             open,
             may_recur: true,
             is_advised: false,
+            has_slow_cases: false,
             unused,
             outlook: None,
             depth,
@@ -118,13 +150,12 @@ impl Sketch {
 }
 
 impl Search {
-    /// Runs each case, and leaves the visits of holes in the runtime. The error is the first case
-    /// that no filling can save, or that does not end.
-    fn run(&mut self, cases: &[Case], fillings: &[(HoleId, NodeId)]) -> Result<(), (usize, Halt)> {
+    /// Runs each case until one fails, and leaves the visits of holes in the runtime.
+    fn run(&mut self, cases: &[Case], fillings: &[(HoleId, NodeId)]) -> Result<(), Failure> {
         self.runtime.unknowns.clear();
         let mut fuel = self.base_fuel;
-        for case in cases {
-            fuel = fuel.max(FUEL + FUEL_PER_SIZE * case.size).min(MAX_FUEL);
+        for (position, case) in cases.iter().enumerate() {
+            fuel = fuel.max(FUEL + FUEL_PER_SIZE * case.size).min(self.start.max_fuel);
             let (visits, runtime) = (self.runtime.unknowns.visits.len(), &mut self.runtime);
             let value = runtime.evaluate(case.node, case.environment, fillings, fuel);
             let fits = value.and_then(|it| {
@@ -133,7 +164,7 @@ impl Search {
             let work = WORK_PER_RUN + WORK_PER_VISIT * (runtime.unknowns.visits.len() - visits);
             let may_go_on = self.budget.spend(work, &self.runtime);
             fits.and(may_go_on.then_some(()).ok_or(Halt::OutOfFuel))
-                .map_err(|halt| (case.example, halt))?;
+                .map_err(|halt| Failure { position, halt })?;
             fuel *= FUEL_GROWTH;
         }
         Ok(())
@@ -153,26 +184,37 @@ impl Search {
         self.runtime.unknowns.visits[known..].to_vec()
     }
 
-    /// Whether the examples allow `node` in a hole of a sketch.
-    pub(super) fn survives(&mut self, id: SketchId, hole: HoleId, node: NodeId) -> bool {
+    /// How the examples take `node` in a hole of a sketch.
+    pub(super) fn fit(&mut self, id: SketchId, hole: HoleId, node: NodeId) -> Fit {
         let (sketch, mark) = (&mut self.sketches[id], self.runtime.heap.mark());
         let (cases, mut fillings) = (sketch.cases.clone(), std::mem::take(&mut sketch.fillings));
         fillings.push((hole, node));
-        let survives = self.run(&cases, &fillings).is_ok();
+        let fit = match self.run(&cases, &fillings) {
+            Ok(()) => Fit::Passes,
+            Err(failure) if failure.is_slowness(cases.len()) => Fit::Slow,
+            Err(_) => Fit::Fails,
+        };
         fillings.pop();
         self.sketches[id].fillings = fillings;
         self.runtime.heap.release(mark);
-        survives
+        fit
     }
 
     /// The sketch of an open goal with `text` in its hole, as `completeo` takes it, and the
     /// cost of the variables that this leaves unused, and of looking just like an earlier sketch.
     pub(super) fn plug(&mut self, goal: &Goal, text: &Value) -> Option<(Value, Cost)> {
         let (sketch, hole) = goal.opening?;
-        let (sketch, neglect) = self.filled(self.sketches[sketch].clone(), hole, text)?;
+        let (mut sketch, neglect) = self.filled(self.sketches[sketch].clone(), hole, text)?;
         let (origin, sketches) = (sketch.fillings[0].0, self.sketches.len());
-        let state = self.observe(sketch)?;
         let mut score = 0.15 * neglect;
+        if let Err(failure) = self.run(&sketch.cases, &sketch.fillings) {
+            failure.is_slowness(sketch.cases.len()).then_some(())?;
+            sketch.cases = sketch.cases[..failure.position].into();
+            sketch.has_slow_cases = true;
+            score += SLOW_SCORE;
+            self.run(&sketch.cases, &sketch.fillings).ok()?;
+        }
+        let state = self.state(sketch)?;
         // Where a user's hole gives no sign of what it must be, all its fillings look alike.
         let is_blind = self.start.bare_hole.is_none() && goal.definite().next().is_none();
         if let Some(outlook) =
@@ -207,8 +249,13 @@ impl Search {
     }
 
     /// Runs the examples through a sketch, and says what is left to do, if it can still work.
-    fn observe(&mut self, mut sketch: Sketch) -> Option<Value> {
+    fn observe(&mut self, sketch: Sketch) -> Option<Value> {
         self.run(&sketch.cases, &sketch.fillings).ok()?;
+        self.state(sketch)
+    }
+
+    /// The same, once they have been run.
+    fn state(&mut self, mut sketch: Sketch) -> Option<Value> {
         while let Some((hole, count)) = self.runtime.unknowns.called {
             let function = self.function_for(hole, count);
             (sketch, _) = self.filled(sketch, hole, &function)?;
@@ -313,7 +360,7 @@ impl Search {
             wants,
             opening: None,
             barred: is_bare.then_some(Rule::Scheme).into_iter().collect(),
-            expected: awaited.map(|(_, leaf)| leaf.uses).sum(),
+            expected: awaited.fold(0, |uses, (_, leaf)| uses | leaf.uses),
             sorts: Sorts::default(),
             depth: sketch.depth,
         }

@@ -9,7 +9,8 @@ use crate::scheme::runtime::{Datum, Heap, HoleId, Runtime, Usage, Visit, fingerp
 use crate::scheme::search::Search;
 use crate::scheme::table::{Leaf, Origin, Sorts, Uses};
 
-const MAX_VARIABLES: usize = 20;
+/// Each variable has a bit of its own in [`Uses`], up to this many. Any further ones share the last.
+const VARIABLE_BITS: usize = 24;
 const VARIABLE_LENGTH: u8 = 2;
 /// A test seldom looks at what a recursive call gives.
 const CALL_IN_TEST: u8 = 3;
@@ -52,7 +53,9 @@ impl Search {
         let is_recursive = !self.runtime.holes[hole as usize].is_base_case
             && scope.function.as_ref().is_some_and(|it| it.tested.is_some());
         let mut leaves = Vec::new();
-        for &(index, binding) in &visible[visible.len().saturating_sub(MAX_VARIABLES)..] {
+        let wholes: Vec<Role> =
+            visible.iter().map(|it| it.1.role).filter(|it| matches!(it, Role::PartOf(_))).collect();
+        for &(index, binding) in &visible {
             let (heap, unknowns) = (&self.runtime.heap, &self.runtime.unknowns);
             let values: Vec<Datum> = visits
                 .iter()
@@ -69,7 +72,7 @@ impl Search {
             } else {
                 Origin::Any
             };
-            let is_taken_apart = visible.iter().any(|(_, other)| other.role == Role::PartOf(index));
+            let is_taken_apart = wholes.contains(&Role::PartOf(index));
             // A recursive call on a part is likelier than the part, and `'()` than a list known to be empty.
             let length = VARIABLE_LENGTH
                 + u8::from(is_taken_apart || is_part && is_list && is_recursive)
@@ -82,7 +85,7 @@ impl Search {
             };
             let leaf = Leaf::new(self.runtime.code.variable(binding.name), length, values);
             leaves.push(Leaf {
-                uses: 1 << leaves.len(),
+                uses: 1 << leaves.len().min(VARIABLE_BITS - 1),
                 origin,
                 variable: Some(binding.name),
                 ..leaf
@@ -152,7 +155,7 @@ impl Search {
             let values: Vec<Datum> = rows.iter().map(|row| row.results[index]).collect();
             if values.iter().any(|&value| value != Datum::FAILED) {
                 let leaf = Leaf::new(call.node, call.length + surcharge, values);
-                leaves.push(Leaf { uses: 1 << leaves.len(), is_call: true, ..leaf });
+                leaves.push(Leaf { uses: Leaf::free_bit(leaves), is_call: true, ..leaf });
             }
         }
     }

@@ -4,7 +4,7 @@ use annai_kanren::{Atom, Question, Reply, Unique, Value};
 use rustc_hash::FxHashSet;
 
 use super::unused::Unused;
-use super::{Case, MAX_FUEL, Sketch};
+use super::{Case, Failure, MAX_FUEL, MAX_FUEL_OF_SLOW, Sketch};
 use crate::error::ProblemError;
 use crate::problem::{Argument, Definition, Example, Problem};
 use crate::scheme::Library;
@@ -28,6 +28,8 @@ const ENOUGH_FOR_TWO: usize = 7;
 /// A problem, compiled. Its holes are the first `holes` of the runtime, in the order written.
 pub(crate) struct Start {
     pub(super) sketch: Sketch,
+    /// The most fuel that a case may take.
+    pub(super) max_fuel: usize,
     pub(crate) holes: HoleId,
     /// The one hole, if it is the whole body of the function that the examples call.
     pub(crate) bare_hole: Option<HoleId>,
@@ -98,6 +100,7 @@ impl Start {
             (bare_hole.filter(|_| holes == 1), Vec::new(), Cursor::default());
         Ok(Self {
             sketch,
+            max_fuel: MAX_FUEL,
             holes,
             bare_hole,
             unreached,
@@ -131,7 +134,14 @@ impl Start {
             .iter()
             .flat_map(|hole| &hole.scope.bindings)
             .map(|it| runtime.code.spelling(it.name));
-        problem.definitions().iter().map(Definition::name).chain(bound).map(str::to_owned).collect()
+        problem
+            .definitions()
+            .iter()
+            .map(Definition::name)
+            .chain(bound)
+            .map(str::to_owned)
+            .chain(problem.imported.iter().cloned())
+            .collect()
     }
 }
 
@@ -142,12 +152,12 @@ impl Search {
         &mut self,
         price: Option<f32>,
     ) -> Result<(), (usize, Diagnosis)> {
-        let own = Sketch { may_recur: false, ..self.start.sketch.clone() };
-        match self.measure_fuel(&own) {
-            Err(_) if price.is_some() => self.base_fuel = 0,
-            Err((example, halt)) => return Err((example, self.diagnose(&own, example, halt))),
+        match self.measure_fuel() {
+            Err(Failure { halt: Halt::Error, .. }) if price.is_some() => self.base_fuel = 0,
+            Err(failure) => return Err(self.diagnose(failure)),
             Ok(()) => {}
         }
+        let own = Sketch { may_recur: false, ..self.start.sketch.clone() };
         // Whatever surrounds a bare hole is the search's own, and brings in no other numbers.
         self.runtime.unknowns.keeps_to_integers =
             self.start.bare_hole.is_some() && !self.runtime.heap.has_boxed_numbers();
@@ -235,22 +245,50 @@ impl Search {
     }
 
     /// Runs the user's sketch with ample fuel. What it needs then is the least that any filling gets.
-    fn measure_fuel(&mut self, sketch: &Sketch) -> Result<(), (usize, Halt)> {
+    /// Cases that need more are left to the checker, unless no other reaches a hole.
+    fn measure_fuel(&mut self) -> Result<(), Failure> {
+        let all = self.start.sketch.cases.clone();
+        match self.run_with_all_fuel() {
+            Err(Failure { halt: Halt::OutOfFuel, .. }) if self.budget.stop.is_none() => {}
+            ending => return ending,
+        }
+        let is_quick = |case: &Case| {
+            let mark = self.runtime.heap.mark();
+            let ending = self.run(&[*case], &[]);
+            self.runtime.heap.release(mark);
+            !matches!(ending, Err(Failure { halt: Halt::OutOfFuel, .. }))
+        };
+        self.start.sketch.cases = all.iter().copied().filter(is_quick).collect();
+        self.start.sketch.has_slow_cases = true;
+        self.run_with_all_fuel()?;
+        if self.runtime.unknowns.visits.is_empty() {
+            (self.start.sketch.cases, self.start.max_fuel) = (all, MAX_FUEL_OF_SLOW);
+            self.run_with_all_fuel()?;
+        }
+        Ok(())
+    }
+
+    fn run_with_all_fuel(&mut self) -> Result<(), Failure> {
         let before = self.runtime.steps;
-        self.base_fuel = MAX_FUEL;
-        self.run(&sketch.cases, &[])?;
+        self.base_fuel = self.start.max_fuel;
+        self.run(&self.start.sketch.cases.clone(), &[])?;
         self.base_fuel = 2 * (self.runtime.steps - before);
         Ok(())
     }
 
-    /// Why the run of `sketch` has just ended at this example.
-    fn diagnose(&mut self, sketch: &Sketch, example: usize, halt: Halt) -> Diagnosis {
-        let case = sketch.cases.iter().find(|case| case.example == example);
-        let Some(case) = case.filter(|_| halt == Halt::Error) else {
-            return Diagnosis::Certain("it runs for millions of steps".into());
-        };
-        let result = self.runtime.evaluate(case.node, case.environment, &[], MAX_FUEL);
-        self.runtime.diagnose(result.ok())
+    /// The example at which the run of the user's sketch has just ended, and why.
+    fn diagnose(&mut self, failure: Failure) -> (usize, Diagnosis) {
+        let (case, fuel) = (self.start.sketch.cases[failure.position], self.start.max_fuel);
+        if failure.halt == Halt::OutOfFuel {
+            return (case.example, Diagnosis::Slow(fuel));
+        }
+        let result = self.runtime.evaluate(case.node, case.environment, &[], fuel);
+        (case.example, self.runtime.diagnose(result.ok()))
+    }
+
+    /// Whether the user's sketch has checks that only the checker runs.
+    pub(in crate::scheme) fn has_slow_cases(&self) -> bool {
+        self.start.sketch.has_slow_cases
     }
 
     /// The oracle `starto`.

@@ -46,6 +46,8 @@ pub(crate) struct Grammar {
     /// No value in a table is larger than these, which are far above those of the examples.
     pub(super) max_integer: u64,
     pub(super) max_items: usize,
+    /// The atoms in the arguments of all examples.
+    pub(super) input_items: usize,
 }
 
 impl Grammar {
@@ -66,6 +68,7 @@ impl Grammar {
             has_booleans: false,
             max_integer: 1 << 14,
             max_items: 48,
+            input_items: 0,
         };
         for example in problem.examples() {
             for argument in example.arguments.iter().filter_map(Argument::as_data) {
@@ -92,6 +95,7 @@ impl Grammar {
             atoms += usize::from(!part.is_pair());
         }
         self.max_items = self.max_items.max(2 * atoms).min(Heap::MAX_ITEMS);
+        self.input_items += if is_input { atoms } else { 0 };
         heap.release(mark);
     }
 
@@ -99,6 +103,14 @@ impl Grammar {
         (operator.is_core || self.library == Library::Standard)
             && (operator.needs == 0 || operator.needs & self.inner_sorts != 0)
             && self.can_write(operator.name)
+    }
+
+    /// The most cells that one column may take up, or that the lists of its operands may hold.
+    /// Without it, a loop over a long list could spend the square of its length on one expression.
+    pub(super) fn max_cells(&self) -> usize {
+        const BASE: usize = 1 << 19;
+        const PER_ITEM: usize = 4;
+        BASE + PER_ITEM * self.input_items
     }
 
     /// Whether an expression has a value in some row, and no huge number in any.

@@ -18,6 +18,8 @@ const DELAY: u8 = 2;
 const WORK_PER_TRY: usize = 40;
 const WORK_PER_ROW: usize = 9;
 const WORK_PER_CELL: usize = 6;
+/// After an entry that has taken this much, it is worth asking whether the memory is full.
+const LARGE_WORK: usize = 100_000;
 const WORK_PER_LEVEL: usize = 1500;
 
 /// A level under way. The table and its buckets are taken out of `others` meanwhile.
@@ -256,7 +258,11 @@ impl Growth<'_> {
         values.resize(start + *rows, Datum::FAILED);
         let (earlier, results) = values.split_at_mut(start);
         let columns = operands.map(|operand| &earlier[operand as usize * *rows..][..*rows]);
+        let last_cell = draft.mark + self.grammar.max_cells();
         for (row, result) in results.iter_mut().enumerate() {
+            if heap.mark() > last_cell {
+                break;
+            }
             let arguments = columns.map(|column| column[row]);
             *result = match offer.operator.action {
                 Action::And if arguments[0] == Datum::TRUE => arguments[N - 1],
@@ -287,11 +293,12 @@ impl Growth<'_> {
     ) -> Option<()> {
         let (table, Runtime { heap, code, .. }) = (&mut *self.table, &mut *self.runtime);
         let (start, traits) = (table.entries.len() * table.rows, draft.traits);
-        let work =
-            WORK_PER_TRY + WORK_PER_ROW * table.rows + WORK_PER_CELL * (heap.mark() - draft.mark);
+        let cells = heap.mark() - draft.mark;
+        let work = WORK_PER_TRY + WORK_PER_ROW * table.rows + WORK_PER_CELL * cells;
         let (key, is_sought) =
             table.key_of(&table.values[start..], &traits, self.grammar.has_contexts);
         match table.index.get(&key).map(|&id| &mut table.entries[id as usize]) {
+            _ if cells > self.grammar.max_cells() => {}
             Some(known) if known.traits.length <= traits.length => {}
             Some(known) if !is_sought => *known = Entry { node: node(code), traits, ..*known },
             // What a goal may have scanned past is added again, so that it is seen.
@@ -324,8 +331,8 @@ impl Growth<'_> {
         table.index.insert(key, table.entries.len() as EntryId);
         table.entries.push(Entry { node, sorts, traits, failures, level, is_record });
         self.budget.bytes += size_of_val(column) + size_of::<Entry>() + 48;
-        let has_room =
-            table.entries.len() % 1024 != 0 || self.budget.fullness(self.runtime) < MAX_FULLNESS;
+        let has_room = table.entries.len() % 1024 != 0 && work < LARGE_WORK
+            || self.budget.fullness(self.runtime) < MAX_FULLNESS;
         (self.budget.spend(work, self.runtime) && has_room).then_some(())
     }
 }

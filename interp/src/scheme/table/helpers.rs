@@ -88,6 +88,10 @@ impl Growth<'_> {
         let start = self.table.values.len();
         self.table.values.resize(start + self.table.rows, Datum::FAILED);
         for row in 0..self.table.rows {
+            let is_too_large = self.runtime.heap.mark() - draft.mark > self.grammar.max_cells();
+            if is_too_large || !self.budget.spend(0, self.runtime) {
+                break;
+            }
             let call: SmallVec<[Datum; 8]> =
                 parts.iter().map(|&part| self.table.column(part)[row]).collect();
             let mark = self.runtime.heap.mark();

@@ -12,9 +12,11 @@ use crate::scheme::names::{fresh_name, item_names};
 use crate::scheme::runtime::{Code, Course, Datum, Form, Lane, Lanes, Loop, NodeId, Runtime};
 
 const MAX_DEPTH: usize = 3;
-/// Loops are tried unasked only this deep, and on this many items in all rows together.
+/// Loops are tried unasked only this deep, and on this many items in all rows together, or on as
+/// many as the examples hold.
 const MAX_LIFTED_DEPTH: usize = 2;
 const MAX_LIFTED_ROWS: usize = 1024;
+/// The same for a loop that a rule asks for.
 const MAX_ROWS: usize = 1 << 16;
 const MAX_PARTNERS: usize = 2;
 const ITEM_LENGTH: u8 = 2;
@@ -132,14 +134,16 @@ impl Tables {
         for &list in outer.column(source) {
             starts.push(starts[starts.len() - 1] + runtime.heap.length(list).unwrap_or(0));
         }
-        ((1..=MAX_ROWS).contains(&starts[outer.rows]) && outer.depth() < MAX_DEPTH).then_some(())?;
+        ((1..=MAX_ROWS.max(self.grammar.input_items)).contains(&starts[outer.rows])
+            && outer.depth() < MAX_DEPTH)
+            .then_some(())?;
         let spread =
             |leaf: &Leaf| Leaf { values: Binder::spread(&starts, &leaf.values).collect(), ..*leaf };
         let mut leaves: Vec<Leaf> = outer.leaves.iter().map(spread).collect();
         let (mut scope, mut lanes) = (outer.scope.clone(), Vec::new());
         for Proposal { names, course, start, leaf } in lanes_over(outer, source, &starts, runtime) {
             let name = fresh_name(&names, &scope, &self.grammar, &mut runtime.code);
-            let bit = Uses::checked_shl(1, leaves.len() as u32)?;
+            let bit = Some(Leaf::free_bit(&leaves)).filter(|&bit| bit != 0)?;
             scope.bind(name, Role::Data);
             let surcharge =
                 if course == Course::Naturals { self.grammar.index_surcharge } else { 0 };
@@ -192,7 +196,7 @@ impl Tables {
         for source in sources {
             let body = self
                 .body(id, source, runtime, budget)
-                .filter(|&body| self[body].rows <= MAX_LIFTED_ROWS);
+                .filter(|&body| self[body].rows <= MAX_LIFTED_ROWS.max(self.grammar.input_items));
             self.tables[id].lifted.extend(body);
         }
         for index in 0..self[id].lifted.len() {
@@ -281,6 +285,13 @@ impl Growth<'_> {
         {
             let Entry { node, traits, .. } = parent.entries[id as usize];
             let Table { values, binder, .. } = &mut *self.table;
+            let spans = parent.column(id).iter().zip(binder.as_ref()?.starts.windows(2));
+            let cells = spans.map(|(&value, span)| {
+                self.runtime.heap.length(value).unwrap_or(0) * (span[1] - span[0])
+            });
+            if cells.sum::<usize>() > self.grammar.max_cells() {
+                continue;
+            }
             // A body has the items at hand, and seldom needs their lists.
             let traits = Traits {
                 length: traits.length + 2 * u16::from(traits.uses & binder.as_ref()?.walked != 0),
@@ -353,7 +364,8 @@ impl Growth<'_> {
             let stop =
                 results.iter().position(|&result| result == Datum::FAILED || kind.stops_at(result));
             let results = &results[..stop.map_or(results.len(), |stop| stop + 1)];
-            let is_sound = list.is_list() && results.last() != Some(&Datum::FAILED);
+            let has_room = self.runtime.heap.mark() - draft.mark <= self.grammar.max_cells();
+            let is_sound = has_room && list.is_list() && results.last() != Some(&Datum::FAILED);
             let value =
                 is_sound.then(|| kind.combine(&mut self.runtime.heap, list, results)).flatten();
             self.table.values.push(value.unwrap_or(Datum::FAILED));

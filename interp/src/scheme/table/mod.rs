@@ -110,6 +110,12 @@ pub(super) struct Tables {
 }
 
 impl Leaf {
+    /// The first bit that none of `leaves` uses, or 0 if none is left.
+    pub(super) fn free_bit(leaves: &[Self]) -> Uses {
+        let used = leaves.iter().fold(0, |used, leaf| used | leaf.uses);
+        Uses::checked_shl(1, Uses::BITS - used.leading_zeros()).unwrap_or(0)
+    }
+
     pub(super) fn new(node: NodeId, length: u8, values: Vec<Datum>) -> Self {
         Self {
             node,

@@ -9,7 +9,7 @@ use std::time::Duration;
 use annai_kanren::{Limits, SearchError, Stop};
 
 use super::alternatives::Rivals;
-use super::jury::Jury;
+use super::jury::{Jury, Verdict};
 use super::relational::Relational;
 use super::{
     Aims, Event, Finder, Found, Note, Outcome, Rejection, Status, Strategy, Synthesis,
@@ -25,6 +25,8 @@ const SEARCH_SHARE: f64 = 0.93;
 const SEARCH_SHARE_OF_MANY: f64 = 0.6;
 /// What a search for alternatives gets beyond twice the usual patience.
 const ALTERNATIVES_EFFORT: u64 = 100_000_000;
+/// What the check of a program gets if it is found just as the time ends.
+const GRACE: Duration = Duration::from_millis(50);
 /// How many of the best programs are kept, unless all are wanted for draws.
 const MAX_CANDIDATES: usize = 16;
 
@@ -72,6 +74,8 @@ pub(super) struct Fitting<'a, 'b> {
     effort: u64,
     /// No program that costs more is of use.
     max_cost: f32,
+    /// An example on which a program that was wrong on no other has been cut short.
+    unfinished: Option<usize>,
     remains: Option<Box<dyn Any>>,
 }
 
@@ -107,6 +111,7 @@ impl<'a, 'b> Fitting<'a, 'b> {
             share,
             effort: 0,
             max_cost: f32::INFINITY,
+            unfinished: None,
             remains: None,
         }
     }
@@ -115,30 +120,53 @@ impl<'a, 'b> Fitting<'a, 'b> {
         if self.task.aims.alternatives > 0 && self.task.language.is_scheme() {
             self.find_plain_answer()?;
         }
-        let (ending, rejected) =
+        let (ending, verdict) =
             if self.task.aims.noise { self.fit_noisy(u64::MAX)? } else { self.fit_clean()? };
-        let mut outcome = self.with_best(ending.without_program(), rejected);
+        let mut outcome = self.with_best(ending.without_program(), verdict);
+        match (&outcome.program, self.unfinished) {
+            (Some(program), _) => self.task.problem.rehearse(program)?,
+            (None, Some(example)) => self.blame_slowness(&mut outcome, example),
+            (None, None) => {}
+        }
         let is_worth_asking = matches!(
             outcome.status,
             Status::Solved | Status::Impossible | Status::Stopped(Stop::Timeout)
         );
-        if is_worth_asking && !self.task.aims.noise {
+        if is_worth_asking && !self.task.aims.noise && self.unfinished.is_none() {
             outcome.suspect = self.suspect()?;
         }
         Ok(Outcome { steps: self.clock.steps, seconds: self.clock.seconds(), ..outcome })
     }
 
-    /// `unsolved` with the best program, if that is to be trusted and `rejected` is its verdict.
-    fn with_best(&mut self, unsolved: Outcome, rejected: Option<Vec<Rejection>>) -> Outcome {
+    /// A program that was cut short has not been ruled out.
+    fn blame_slowness(&self, outcome: &mut Outcome, example: usize) {
+        let text =
+            "a program that passes the quicker checks took too long or too much memory on this one";
+        let place = Some(self.task.problem.examples()[example].place.clone());
+        outcome.notes.push(Note { text: text.into(), place });
+        if outcome.status == Status::Impossible {
+            (outcome.status, outcome.is_exhaustive) = (Status::Stopped(Stop::Timeout), false);
+        }
+    }
+
+    /// `unsolved` with the best program, if that is to be trusted and has this `verdict`.
+    fn with_best(&mut self, unsolved: Outcome, verdict: Option<Verdict>) -> Outcome {
         let Aims { alternatives, draws, .. } = self.task.aims;
         self.candidates.retain(|it| draws.is_none_or(|draws| it.found.size <= draws.max_size));
         let best = self.candidates.first().map(|it| &it.found).filter(|it| it.trust > Trust::None);
-        let Some((best, rejected)) = best.zip(rejected) else { return unsolved };
+        let Some((best, verdict)) = best.zip(verdict) else { return unsolved };
+        let (total, checked) =
+            (self.task.problem.examples().len(), verdict.passed + verdict.rejections.len());
+        let cut_short = (checked < total).then(|| Note {
+            text: format!("the time ran out when this answer had been checked on {checked} of {total} examples; --timeout sets it"),
+            place: None,
+        });
         Outcome {
             status: Status::Solved,
             program: Some(best.program.clone()),
-            notes: best.notes.clone(),
-            rejected,
+            notes: best.notes.iter().cloned().chain(cut_short).collect(),
+            rejected: verdict.rejections,
+            unchecked: total - checked,
             alternatives: self.rivals.alternatives(&self.probes, alternatives),
             draws: draws.map_or(Vec::new(), |it| draws::draw(self.task, &self.candidates, it)),
             ..unsolved
@@ -162,14 +190,14 @@ impl<'a, 'b> Fitting<'a, 'b> {
     }
 
     /// Adds to the sample each example that refutes a program, until one passes them all.
-    fn fit_clean(&mut self) -> Result<(Ending, Option<Vec<Rejection>>), SynthesisError> {
+    fn fit_clean(&mut self) -> Result<(Ending, Option<Verdict>), SynthesisError> {
         let mut sample = self.first_sample();
         loop {
             let counterexample = match self.search(&sample, u64::MAX)? {
                 Ending::Refuted(example) => example,
                 ending => match self.verdict(1) {
                     Err(stop) => return Ok((Ending::Stopped(stop), None)),
-                    Ok(Some(rejections)) if !rejections.is_empty() => rejections[0].example,
+                    Ok(Some(it)) if !it.rejections.is_empty() => it.rejections[0].example,
                     Ok(verdict) => return Ok((ending, verdict)),
                 },
             };
@@ -177,7 +205,7 @@ impl<'a, 'b> Fitting<'a, 'b> {
                 self.jury.panel.push(counterexample);
                 (self.candidates, self.rivals) = Default::default();
             }
-            // A program that fails an example which the search has seen was too slow for it.
+            // The search took a program to pass an example that it has seen, and would do so again.
             if sample.contains(&counterexample) {
                 return Ok((Ending::Stopped(Stop::Timeout), None));
             }
@@ -185,15 +213,21 @@ impl<'a, 'b> Fitting<'a, 'b> {
         }
     }
 
-    /// What the best program gets wrong of all examples, up to about `most` of them.
-    fn verdict(&mut self, most: usize) -> Result<Option<Vec<Rejection>>, Stop> {
-        let Some(best) = self.candidates.first() else { return Ok(None) };
-        match self.jury.sees_all() {
-            true => Ok(Some(best.rejections.clone())),
-            false => {
-                self.jury.verdict(&best.found.program, most, &self.clock, self.watcher).map(Some)
-            }
+    /// What the best program does on all examples, until it has got about `most` wrong.
+    fn verdict(&mut self, most: usize) -> Result<Option<Verdict>, Stop> {
+        let Some(Candidate { found, rejections, .. }) = self.candidates.first() else {
+            return Ok(None);
+        };
+        let on_panel = || {
+            let passed = self.jury.panel.len() - rejections.len();
+            Verdict { rejections: rejections.clone(), passed, unfinished: None }
+        };
+        if self.jury.sees_all() {
+            return Ok(Some(on_panel()));
         }
+        let verdict = self.jury.run_on_all(&found.program, most, &self.clock, self.watcher)?;
+        let is_idle = verdict.rejections.is_empty() && verdict.passed < self.jury.panel.len();
+        Ok(Some(if is_idle { on_panel() } else { verdict }))
     }
 
     /// Searches on the examples of `sample`. It gives up at `effort` if it has found nothing by then.
@@ -261,7 +295,7 @@ impl<'a, 'b> Fitting<'a, 'b> {
                 Err(SearchError::Scorer(error)) => return Err(SynthesisError::Scorer(error)),
             };
             self.watcher.found(&found.program);
-            let candidate = self.judge(found);
+            let Some(candidate) = self.judge(found) else { continue };
             if let Some(rejection) = candidate.rejections.first().filter(|_| !self.task.aims.noise)
             {
                 match sample.contains(&rejection.example) {
@@ -279,19 +313,26 @@ impl<'a, 'b> Fitting<'a, 'b> {
         Ok(Ending::Satisfied)
     }
 
-    fn judge(&self, found: Found) -> Candidate {
+    /// `None` if the program has been cut short on the panel, and is not known to be wrong.
+    fn judge(&mut self, found: Found) -> Option<Candidate> {
         let Jury { panel, .. } = &self.jury;
         let most = if self.task.aims.noise { usize::MAX } else { 1 };
         // The answer in hand is worth a moment past the limit.
-        let limits = Limits {
-            time: self.clock.remaining(1.0).time.map(|time| time.max(Duration::from_millis(50))),
-            cancel: Default::default(),
-            ..Limits::default()
-        };
-        let rejections = self.jury.rejections(&found.program, panel.iter().copied(), most, &limits);
+        let limits = self.clock.remaining(1.0);
+        let limits = Limits { time: limits.time.map(|time| time.max(GRACE)), ..limits };
+        let Verdict { rejections, unfinished, .. } =
+            self.jury.run(&found.program, panel.iter().copied(), most, &limits);
+        if unfinished.is_some() && rejections.len() < most {
+            self.unfinished = unfinished.filter(|_| self.clock.check().is_ok()).or(self.unfinished);
+            return None;
+        }
         let errors = rejections.len() as f32 * self.task.problem.examples().len() as f32
             / panel.len() as f32;
-        Candidate { cost: found.length + self.task.price_of_error() * errors, found, rejections }
+        Some(Candidate {
+            cost: found.length + self.task.price_of_error() * errors,
+            found,
+            rejections,
+        })
     }
 
     fn admit(&mut self, candidate: Candidate) {

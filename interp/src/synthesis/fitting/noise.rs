@@ -4,7 +4,8 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::{Candidate, Ending, Fitting};
-use crate::synthesis::{Rejection, SynthesisError, sampling};
+use crate::synthesis::jury::Verdict;
+use crate::synthesis::{SynthesisError, sampling};
 
 /// With noise, a search that has found nothing after this effort gives way to one on another sample,
 /// which gets a little more.
@@ -33,7 +34,7 @@ impl Fitting<'_, '_> {
     pub(super) fn fit_noisy(
         &mut self,
         most_effort: u64,
-    ) -> Result<(Ending, Option<Vec<Rejection>>), SynthesisError> {
+    ) -> Result<(Ending, Option<Verdict>), SynthesisError> {
         let sample = self.first_sample();
         let ending = match sample.len() == self.jury.panel.len() {
             true => self.search(&sample, most_effort)?,

@@ -28,7 +28,9 @@ impl Fitting<'_, '_> {
         self.task.aims = Aims { noise: true, prior: self.task.aims.prior, ..Aims::default() };
         (self.candidates, self.share) = (Vec::new(), if self.jury.sees_all() { 1.0 } else { 0.8 });
         let steps = self.clock.steps;
-        let (_, rejections) = self.fit_noisy(effort)?;
+        let (_, verdict) = self.fit_noisy(effort)?;
+        let total = self.task.problem.examples().len();
+        let rejections = verdict.filter(|it| it.passed + 1 == total).map(|it| it.rejections);
         self.clock.steps = steps;
         let is_better =
             |best: &Candidate| best.found.trust == Trust::Sound && best.found.length <= longest;
