@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use annai_guide::{GrammarFile, Origin, Pcfg, read_bytes};
+use annai_guide::{FileError, GrammarFile, Origin, Pcfg, read_bytes};
 use annai_interp::{Language, Prior, Production};
 use annai_kanren::Value;
 
@@ -32,16 +32,10 @@ impl Grammar {
         grammar.map(Self).ok_or_else(|| GuideError::NotAGrammar(path.into()))
     }
 
-    /// Writes a guide file atomically. `command` is recorded in it.
-    pub fn write(
-        &self,
-        path: &Path,
-        language: &Language,
-        command: String,
-    ) -> Result<(), GuideError> {
+    /// The contents of its guide file, which records `command`.
+    pub fn to_bytes(&self, language: &Language, command: String) -> Result<Vec<u8>, FileError> {
         let origin = Origin { language: language.name().into(), command, ..Origin::default() };
-        let file = GrammarFile { grammar: self.0.clone(), origin };
-        file.write(path).map_err(GuideError::in_file(path))
+        GrammarFile { grammar: self.0.clone(), origin }.to_bytes()
     }
 }
 

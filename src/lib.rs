@@ -43,6 +43,6 @@ pub mod training {
         AdviceTrainer, Budget, Cell, Child, Distribution, DriveError, Driver, Ending, Family,
         Files, GenerateError, Generated, Generator, Histograms, Miss, Paper, PaperDataError,
         Pending, Plot, Point, Recipe, Record, Results, Runner, Shape, Shard, ShardError, Snapshot,
-        Solver, Suite, TrainError, Trainer, Training, check_writable, scheme_suite,
+        Solver, Suite, TrainError, Trainer, Training, scheme_suite,
     };
 }

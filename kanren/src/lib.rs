@@ -52,4 +52,4 @@ pub use host::{Answers, Console};
 pub use language::{Guidance, LoadError, LoadErrorKind, Program, Run, RunError};
 pub use limits::{Cancel, Limits, Stop};
 pub use query::{ArityError, Query, Relation};
-pub use syntax::{Document, Form, Place, ReadError, ReadErrorKind, Source};
+pub use syntax::{Document, Entry, Form, Place, ReadError, ReadErrorKind, Source};

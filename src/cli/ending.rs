@@ -46,8 +46,12 @@ pub enum Failure {
     PaperData(#[from] PaperDataError),
     #[error("{0}")]
     Refused(String),
-    #[error("training was interrupted and saved in {0}; add --resume to carry on")]
-    Suspended(String),
+    #[error(
+        "training was interrupted and saved in {}; `annai train --resume --out {}` carries on",
+        .0.display(),
+        .0.with_extension("").display()
+    )]
+    Suspended(PathBuf),
     #[error("{0}")]
     Noted(Box<Self>, &'static str),
     #[error(transparent)]

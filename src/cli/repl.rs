@@ -1,19 +1,28 @@
 //! `annai repl`: define relations and ask queries at a prompt.
 
-use std::io::{self, IsTerminal};
-use std::path::PathBuf;
+use std::fs::File;
+use std::io::{self, IsTerminal, Read, Write};
+use std::path::{Path, PathBuf};
 
-use annai::{Document, Limits, Program, ReadErrorKind, RunError, Source};
+use annai::{Limits, Program, RunError, Source};
+use annai_kanren::Entry;
 use clap::Args;
 use rustyline::error::ReadlineError;
 use rustyline::history::FileHistory;
 use rustyline::validate::{ValidationContext, ValidationResult, Validator};
-use rustyline::{Completer, Config, Editor, Helper, Highlighter, Hinter};
+use rustyline::{Completer, Editor, Helper, Highlighter, Hinter};
 
 use super::console::Terminal;
 use super::ending::Failure;
 use super::input::read_source;
 use super::limits::LimitOptions;
+
+/// The editor draws all its lines again after each, so it hands over an entry that has this many.
+const MAX_EDITED_LINES: usize = 40;
+/// How the editor starts a file of history.
+const HISTORY_START: &[u8] = b"#V2";
+
+type LineEditor = Editor<WholeForms, FileHistory>;
 
 #[derive(Args)]
 #[command(
@@ -31,25 +40,22 @@ pub struct Repl {
     limits: LimitOptions,
 }
 
-/// Lets an entry go on over several lines until its brackets close.
+/// Keeps the lines of an entry together in the editor until its brackets close.
 #[derive(Completer, Helper, Highlighter, Hinter)]
 struct WholeForms;
 
 impl Validator for WholeForms {
     fn validate(&self, context: &mut ValidationContext) -> rustyline::Result<ValidationResult> {
-        let read = Document::read(&Source::new("", context.input()));
-        Ok(match read.err().map(|error| error.kind) {
-            Some(ReadErrorKind::Unclosed(_)) => ValidationResult::Incomplete,
-            _ => ValidationResult::Valid(None),
-        })
+        let mut entry = Entry::default();
+        entry.push_line(context.input());
+        let goes_on = entry.is_open() && context.input().lines().count() < MAX_EDITED_LINES;
+        Ok(if goes_on { ValidationResult::Incomplete } else { ValidationResult::Valid(None) })
     }
 }
 
 impl Repl {
     pub fn execute(&self) -> Result<(), Failure> {
-        let config = Config::builder().auto_add_history(true).build();
-        let mut editor = Editor::<_, FileHistory>::with_config(config).map_err(unreadable)?;
-        editor.set_helper(Some(WholeForms));
+        let mut editor = LineEditor::new().map_err(unreadable)?;
         // The editor takes Ctrl-C for itself when it is made, so the limits must take it after.
         let (mut program, limits) = (Program::new(), self.limits.limits());
         for file in &self.files {
@@ -59,10 +65,11 @@ impl Repl {
         let history = self.history_file();
         _ = history.as_ref().map(|path| editor.load_history(path));
         loop {
-            match editor.readline("annai> ") {
+            match read_entry(&mut editor) {
                 Ok(entry) => {
+                    _ = editor.add_history_entry(entry.text());
                     _ = history.as_ref().map(|path| editor.append_history(path));
-                    let source = Source::new("<prompt>", entry);
+                    let source = Source::new("<prompt>", entry.text());
                     run(&mut program, &source, &limits, Terminal::for_prompt())?;
                 }
                 Err(ReadlineError::Interrupted) => {}
@@ -73,9 +80,40 @@ impl Repl {
     }
 
     fn history_file(&self) -> Option<PathBuf> {
-        let home = || std::env::home_dir().filter(|_| io::stdin().is_terminal());
-        self.history.clone().or_else(|| Some(home()?.join(".annai_history")))
+        if !io::stdin().is_terminal() {
+            return None;
+        }
+        let home = || Some(std::env::home_dir()?.join(".annai_history"));
+        let path = self.history.clone().or_else(home)?;
+        annai_output::check(&path).ok()?;
+        if holds_other_text(&path) {
+            _ = writeln!(io::stderr(), "note: {} is no history, so none is kept", path.display());
+            return None;
+        }
+        Some(path)
     }
+}
+
+/// The editor would take any text for a history, and rewrite it with only its last lines.
+fn holds_other_text(path: &Path) -> bool {
+    let mut start = Vec::new();
+    _ = File::open(path).map(|file| file.take(HISTORY_START.len() as u64).read_to_end(&mut start));
+    !start.is_empty() && start != HISTORY_START
+}
+
+/// Reads lines until they make whole forms. If the input ends first, the entry is left unfinished.
+fn read_entry(editor: &mut LineEditor) -> Result<Entry, ReadlineError> {
+    let mut entry = Entry::default();
+    editor.set_helper(io::stdin().is_terminal().then_some(WholeForms));
+    entry.push_line(&editor.readline("annai> ")?);
+    editor.set_helper(None);
+    while entry.is_open() {
+        match editor.readline("") {
+            Err(ReadlineError::Eof) => break,
+            line => entry.push_line(&line?),
+        }
+    }
+    Ok(entry)
 }
 
 /// Runs one entry and reports its error. Only `exit` or a closed output ends the session.

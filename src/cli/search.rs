@@ -28,8 +28,9 @@ impl LanguageOption {
     }
 
     /// The language that was named, or else `usual`.
-    pub fn load_or(&self, usual: &str) -> Result<Language, Failure> {
-        Ok(load_language(self.name.as_deref().unwrap_or(usual))?.with_library(self.library))
+    pub fn load_or(&self, usual: impl AsRef<Path>) -> Result<Language, Failure> {
+        Ok(load_language(self.name.as_deref().map_or(usual.as_ref(), Path::new))?
+            .with_library(self.library))
     }
 }
 

@@ -4,8 +4,9 @@ use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
 
-use annai::training::{self, Family, Paper, Record, Results, Runner, Shard, check_writable};
+use annai::training::{self, Family, Paper, Record, Results, Runner, Shard};
 use annai::{Guide, Language, Method, Status, Stop, synthesize};
+use annai_output::{OutputError, Replace};
 use clap::Args;
 use indicatif::ProgressBar;
 use serde::Serialize;
@@ -62,7 +63,7 @@ impl Suite {
         let is_built_in = self.is_paper() || self.family().is_some();
         let language = self.search.language.load_or(if is_built_in { "mini" } else { "scheme" })?;
         let (guides, suites) = (self.guides(&language)?, self.suites(&language)?);
-        self.on_plot(check_writable)?;
+        self.on_plot(annai_output::check)?;
         let (shard, limits) = (self.shard.unwrap_or(Shard::WHOLE), self.search.limits.limits());
         let runner = Runner { language: &language, shard, jobs: self.jobs, limits };
         // A whole table has too many problems to list.
@@ -86,7 +87,9 @@ impl Suite {
         if !self.search.json {
             write!(io::stdout(), "{}{results}", if suites.len() > 1 { "" } else { "\n" })?;
         }
-        self.on_plot(|path| results.plot().write(path))?;
+        self.on_plot(|path| {
+            annai_output::write(path, results.plot().to_svg()?.as_bytes(), Replace::Anything)
+        })?;
         if runner.limits.cancel.is_cancelled() {
             Err(Failure::Stopped(Stop::Interrupted))
         } else {
@@ -167,7 +170,10 @@ impl Suite {
     }
 
     /// Does something with the plot's path, if one was asked for.
-    fn on_plot(&self, action: impl FnOnce(&Path) -> io::Result<()>) -> Result<(), Failure> {
+    fn on_plot(
+        &self,
+        action: impl FnOnce(&Path) -> Result<(), OutputError>,
+    ) -> Result<(), Failure> {
         self.plot.as_ref().map_or(Ok(()), |path| action(path).map_err(Failure::unwritable(path)))
     }
 }

@@ -119,3 +119,23 @@ fn a_tail_of_the_input_is_taken_whole_however_far_in_or_long() {
         }
     }
 }
+
+#[test]
+fn damage_to_the_weights_or_the_metadata_of_a_new_guide_is_found() {
+    for kind in ["--minutes=0", "--guide=pcfg"] {
+        let (_folder, path) = folder("guide.safetensors");
+        assert_eq!(annai(&["train", "--lang=mini", kind, "--out", &path], "").status, Some(0));
+        let sound = fs::read(&path).unwrap();
+        let in_metadata = sound.windows(5).position(|bytes| bytes == b"train").unwrap();
+        for place in [in_metadata, sound.len() - 4] {
+            let mut bytes = sound.clone();
+            bytes[place] ^= 1;
+            fs::write(&path, bytes).unwrap();
+            let finished = annai(&["synth", "--lang=mini", "-e", "a -> a", "--guide", &path], "");
+            assert!(
+                finished.status == Some(2) && finished.stderr.contains("damaged"),
+                "{finished:?}"
+            );
+        }
+    }
+}

@@ -9,7 +9,10 @@ mod drive;
 mod guides;
 mod help;
 mod languages;
+#[cfg(unix)]
+mod outputs;
 mod racket;
+mod released;
 #[cfg(unix)]
 mod repl;
 mod run;

@@ -60,3 +60,42 @@ fn an_error_ends_only_its_own_entry() {
     assert_eq!((finished.status, &*finished.stdout), (Some(3), "2\n(2)\n"), "{finished:?}");
     assert_eq!(finished.stderr.matches("error:").count(), 2, "{finished:?}");
 }
+
+#[test]
+fn a_long_form_is_not_drawn_again_for_each_line() {
+    let folder = TempDir::new().unwrap();
+    let mut session = open(&folder.path().join("history"));
+    let lines = 400;
+    session.send(&format!("(length '(\n{}))\n(* 111 5)\n", "x\n".repeat(lines))).unwrap();
+    session.flush().unwrap();
+    let drawn = session.exp_string("555").unwrap();
+    assert!(drawn.contains(&lines.to_string()) && drawn.matches('x').count() < 10 * lines);
+}
+
+#[test]
+fn a_text_that_is_no_history_is_left_alone() {
+    let folder = TempDir::new().unwrap();
+    let notes = folder.path().join("notes.scm");
+    std::fs::write(&notes, "(define x 1)\n").unwrap();
+    enter(&mut open(&notes), "(* 111 5)", "555");
+    assert_eq!(std::fs::read_to_string(notes).unwrap(), "(define x 1)\n");
+}
+
+/// If each line had all before it read again, this would not end.
+#[test]
+fn lists_strings_and_comments_may_have_many_lines() {
+    let (_folder, path) = crate::folder("lines.scm");
+    let lines = |line: &str| format!("{line}\n").repeat(100_000);
+    let text = [
+        format!("(length '(\n{}))", lines("#\\( ; )")),
+        format!("(string-length \"{}\")", lines("(\\\"")),
+        format!("#| {} |# (string-length (symbol->string '|{}|))", lines("#| ( |#"), lines(")")),
+        "#;\n(exit 1) '\nlast\n(never closed".into(),
+    ];
+    std::fs::write(&path, text.join("\n")).unwrap();
+    let mut command = Command::new(env!("CARGO_BIN_EXE_annai"));
+    let output = command.arg("repl").stdin(std::fs::File::open(path).unwrap()).output();
+    let finished = crate::Finished::from(output.unwrap());
+    assert_eq!(finished.stdout, "100000\n300000\n200000\nlast\n", "{}", finished.stderr);
+    assert!(finished.stderr.contains("never closed"), "{finished:?}");
+}

@@ -62,6 +62,18 @@ fn a_link_and_the_permissions_stay() {
     assert_eq!(fs::read_to_string(&path).unwrap(), FILE.replace("??", "(car x)"));
 }
 
+#[cfg(unix)]
+#[test]
+fn every_hard_link_sees_the_answer() {
+    let (guard, path) = folder("problem.rkt");
+    let other = guard.path().join("other.rkt");
+    fs::write(&path, FILE).unwrap();
+    fs::hard_link(&path, &other).unwrap();
+    assert_eq!(write(&path).status, Some(0));
+    assert_eq!(fs::read_to_string(other).unwrap(), FILE.replace("??", "(car x)"));
+    assert_eq!(fs::read_dir(guard.path()).unwrap().count(), 2);
+}
+
 /// The file grows all the time, so it differs between any two readings that a search lies between.
 #[test]
 fn a_file_that_changes_during_the_search_is_kept() {

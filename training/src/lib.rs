@@ -14,7 +14,7 @@ mod train;
 pub use drive::{Child, DriveError, Driver, Pending, Snapshot};
 pub use generate::scheme::scheme_suite;
 pub use generate::{Distribution, GenerateError, Generated, Generator, Histograms, Miss, Shape};
-pub use plot::{Plot, check_writable};
+pub use plot::Plot;
 pub use suite::{
     Cell, Family, Paper, PaperDataError, Record, Results, Runner, Shard, ShardError, Solver, Suite,
 };

@@ -1,10 +1,8 @@
 //! Line charts, as SVG.
 
-use std::io::{self, Write};
+use std::io;
 use std::ops::Range;
-use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
 use indexmap::IndexSet;
 use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
@@ -48,11 +46,6 @@ pub(crate) struct Panel {
     pub(crate) lines: Vec<(String, Vec<(f64, f64)>)>,
 }
 
-/// Fails unless a file could be put at `path`. Nothing is left there.
-pub fn check_writable(path: &Path) -> io::Result<()> {
-    AtomicWriteFile::open(path)?.discard()
-}
-
 pub(crate) fn learning_curve(curve: &[Point]) -> Plot {
     let line = |name: &str, value: fn(&Point) -> f64| {
         (name.to_owned(), curve.iter().map(|point| (point.step as f64, value(point))).collect())
@@ -76,7 +69,7 @@ pub(crate) fn learning_curve(curve: &[Point]) -> Plot {
 
 impl Plot {
     /// The plot as an SVG document.
-    fn to_svg(&self) -> io::Result<String> {
+    pub fn to_svg(&self) -> io::Result<String> {
         let mut svg = String::new();
         let (rows, columns) = self.grid();
         let (width, height) = (PANEL_SIZE.0 * columns as u32, PANEL_SIZE.1 * rows as u32);
@@ -84,14 +77,6 @@ impl Plot {
         let backend = SVGBackend::with_string(&mut svg, (width, height + KEY_SIZE.1 * legend_rows));
         self.draw(backend.into_drawing_area(), height).map_err(io::Error::other)?;
         Ok(svg)
-    }
-
-    /// Replaces the file at `path` atomically.
-    pub fn write(&self, path: &Path) -> io::Result<()> {
-        let svg = self.to_svg()?;
-        let mut file = AtomicWriteFile::open(path)?;
-        file.write_all(svg.as_bytes())?;
-        file.commit()
     }
 
     fn grid(&self) -> (usize, usize) {

@@ -10,6 +10,8 @@ pub enum FileError {
     NotAGuide,
     #[error("the guide file is truncated: it has {found} bytes of at least {expected}")]
     Truncated { found: u64, expected: u64 },
+    #[error("the guide file is damaged: its contents are not those that were written")]
+    Damaged,
     #[error("the guide file has the newer format {found}; this version reads format {supported}")]
     NewerFormat { found: u64, supported: u64 },
     #[error("the guide was trained for another language: `{trained_for}`, not `{wanted}`")]
@@ -29,6 +31,8 @@ pub enum FileError {
     Network(#[from] NetworkError),
     #[error(transparent)]
     Encoding(#[from] safetensors::SafeTensorError),
+    #[error(transparent)]
+    Output(#[from] annai_output::OutputError),
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }

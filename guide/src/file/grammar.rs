@@ -1,11 +1,9 @@
 //! The guide file of a probabilistic grammar, which is all metadata.
 
-use std::path::Path;
-
 use serde::{Deserialize, Serialize};
 
-use super::container::{self, Container};
-use super::{FORMAT, FileError, Origin, Version, write_atomically};
+use super::container::{Container, FORMAT};
+use super::{FileError, Origin};
 use crate::{Pcfg, Tensors};
 
 /// A grammar, and where it came from.
@@ -28,8 +26,7 @@ impl GrammarFile {
     /// Reads a guide file's contents. `None` if it holds a network.
     pub fn from_bytes(bytes: &[u8]) -> Result<Option<Self>, FileError> {
         let container = Container::decode(bytes)?;
-        Version::check(container.metadata()?)?;
-        let Metadata { origin, pcfg, .. } = serde_json::from_str(container.metadata()?)?;
+        let Metadata { origin, pcfg, .. } = serde_json::from_str(&container.metadata)?;
         Ok(pcfg.map(|grammar| Self { grammar, origin }))
     }
 
@@ -39,16 +36,10 @@ impl GrammarFile {
         self.origin.check_language(language, true).map(|()| self.grammar)
     }
 
-    /// Replaces the file at `path` atomically.
-    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        let metadata = Metadata {
-            format: FORMAT,
-            origin: self.origin.clone(),
-            pcfg: Some(self.grammar.clone()),
-        };
-        write_atomically(
-            path.as_ref(),
-            &container::encode(serde_json::to_string(&metadata)?, Tensors::new())?,
-        )
+    /// The file's contents.
+    pub fn to_bytes(&self) -> Result<Vec<u8>, FileError> {
+        let (origin, pcfg) = (self.origin.clone(), Some(self.grammar.clone()));
+        let metadata = serde_json::to_string(&Metadata { format: FORMAT, origin, pcfg })?;
+        Container { metadata, tensors: Tensors::new() }.encode()
     }
 }

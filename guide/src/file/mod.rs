@@ -5,10 +5,9 @@ mod error;
 mod grammar;
 
 use std::collections::BTreeMap;
-use std::io::Write;
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
+use annai_output::Replace;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
@@ -16,13 +15,12 @@ pub use error::FileError;
 pub use grammar::GrammarFile;
 
 use crate::{Config, Network, NetworkError, Tensor, Tensors, Vocabulary};
-use container::Container;
-
-/// The format that is written, and the newest that is read.
-const FORMAT: u64 = 1;
+use container::{Container, FORMAT};
 
 /// Keeps a checkpoint's tensors apart from the weights.
 const CHECKPOINT_PREFIX: &str = "checkpoint.";
+/// The tensor that holds a checkpoint's state, which may be larger than a header can be.
+const CHECKPOINT_STATE: &str = "checkpoint";
 
 /// What a guide was trained for, and how.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -40,8 +38,8 @@ pub struct Origin {
 /// What a training run needs, besides the network, to carry on.
 #[derive(Clone, Debug, Default)]
 pub struct Checkpoint {
-    /// Text for the trainer to interpret.
-    pub state: String,
+    /// For the trainer to interpret.
+    pub state: Vec<u8>,
     /// Such as [`Optimizer::to_tensors`](crate::Optimizer::to_tensors). They may hold `f32`, `f64`,
     /// `u8`, `u32` or `i64`, and only a vector may be empty.
     pub tensors: Tensors,
@@ -50,7 +48,7 @@ pub struct Checkpoint {
 impl Checkpoint {
     /// Keeps some bytes among the tensors.
     pub fn insert_bytes(&mut self, name: &str, bytes: &[u8]) -> Result<(), NetworkError> {
-        self.tensors.insert(name.into(), Tensor::new(bytes, &candle_core::Device::Cpu)?);
+        self.tensors.insert(name.into(), tensor_of(bytes)?);
         Ok(())
     }
 
@@ -71,12 +69,6 @@ pub struct GuideFile {
     pub checkpoint: Option<Checkpoint>,
 }
 
-/// The part of the metadata that every format has.
-#[derive(Deserialize)]
-struct Version {
-    format: u64,
-}
-
 #[derive(Serialize, Deserialize)]
 struct Metadata {
     format: u64,
@@ -84,19 +76,9 @@ struct Metadata {
     origin: Origin,
     features: Vec<String>,
     clauses: Vec<String>,
+    /// Where format 1 has a checkpoint's state.
+    #[serde(skip_serializing)]
     checkpoint: Option<String>,
-}
-
-impl Version {
-    /// Refuses metadata of a format that is too new to be read.
-    fn check(metadata: &str) -> Result<(), FileError> {
-        match serde_json::from_str(metadata)? {
-            Self { format } if format > FORMAT => {
-                Err(FileError::NewerFormat { found: format, supported: FORMAT })
-            }
-            _ => Ok(()),
-        }
-    }
 }
 
 impl Origin {
@@ -120,10 +102,8 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, FileError> {
     Ok(std::fs::read(path)?)
 }
 
-fn write_atomically(path: &Path, bytes: &[u8]) -> Result<(), FileError> {
-    let mut file = AtomicWriteFile::open(path)?;
-    file.write_all(bytes)?;
-    Ok(file.commit()?)
+fn tensor_of(bytes: &[u8]) -> Result<Tensor, NetworkError> {
+    Ok(Tensor::from_slice(bytes, bytes.len(), &candle_core::Device::Cpu)?)
 }
 
 impl GuideFile {
@@ -134,16 +114,16 @@ impl GuideFile {
 
     /// Reads and checks a file's contents, which need no alignment.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let container = Container::decode(bytes)?;
-        Version::check(container.metadata()?)?;
-        let metadata: Metadata = serde_json::from_str(container.metadata()?).map_err(|error| {
+        let Container { metadata, mut tensors } = Container::decode(bytes)?;
+        let metadata: Metadata = serde_json::from_str(&metadata).map_err(|error| {
             let is_grammar = matches!(GrammarFile::from_bytes(bytes), Ok(Some(_)));
             if is_grammar { FileError::Grammar } else { error.into() }
         })?;
-        let mut checkpoint =
-            metadata.checkpoint.map(|state| Checkpoint { state, tensors: Tensors::new() });
+        let state = tensors.remove(CHECKPOINT_STATE).map(|state| state.to_vec1()).transpose();
+        let state = state.map_err(NetworkError::from)?.or(metadata.checkpoint.map(Vec::from));
+        let mut checkpoint = state.map(|state| Checkpoint { state, tensors: Tensors::new() });
         let mut weights = Tensors::new();
-        for (name, tensor) in container.tensors()? {
+        for (name, tensor) in tensors {
             match (&mut checkpoint, name.strip_prefix(CHECKPOINT_PREFIX)) {
                 (Some(checkpoint), Some(name)) => checkpoint.tensors.insert(name.into(), tensor),
                 _ => weights.insert(name, tensor),
@@ -179,7 +159,7 @@ impl GuideFile {
 
     /// Replaces the file at `path` atomically: a crash leaves the old file or the new one.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        write_atomically(path.as_ref(), &self.to_bytes()?)
+        Ok(annai_output::write(path.as_ref(), &self.to_bytes()?, Replace::Anything)?)
     }
 
     /// The file's contents. Equal guides give equal bytes. Weights that are not finite are refused,
@@ -193,12 +173,15 @@ impl GuideFile {
             origin: self.origin.clone(),
             features: vocabulary.features().to_vec(),
             clauses: vocabulary.clauses().to_vec(),
-            checkpoint: self.checkpoint.as_ref().map(|checkpoint| checkpoint.state.clone()),
+            checkpoint: None,
         };
         let mut tensors = self.network.weights().clone();
-        for (name, tensor) in self.checkpoint.iter().flat_map(|checkpoint| &checkpoint.tensors) {
-            tensors.insert(format!("{CHECKPOINT_PREFIX}{name}"), tensor.clone());
+        if let Some(checkpoint) = &self.checkpoint {
+            tensors.insert(CHECKPOINT_STATE.into(), tensor_of(&checkpoint.state)?);
+            for (name, tensor) in &checkpoint.tensors {
+                tensors.insert(format!("{CHECKPOINT_PREFIX}{name}"), tensor.clone());
+            }
         }
-        container::encode(serde_json::to_string(&metadata)?, tensors)
+        Container { metadata: serde_json::to_string(&metadata)?, tensors }.encode()
     }
 }

@@ -1,13 +1,26 @@
 //! Guide files, sound and damaged.
 
+use std::collections::HashMap;
+
 use annai_guide::{FileError, GuideFile, Head, Kind, NetworkError, Part, Token, Vocabulary};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
+use safetensors::SafeTensors;
 
 use crate::toys::{CLAUSES, FEATURES, guide_file, network};
 
 fn guide() -> GuideFile {
     guide_file(network(Kind::Lstm, Head::Clauses))
+}
+
+/// The file in format 1, where no checksum stands before the other checks.
+fn unchecked_bytes() -> Vec<u8> {
+    let bytes = guide().to_bytes().unwrap();
+    let (_, header) = SafeTensors::read_metadata(&bytes).unwrap();
+    let metadata = header.metadata().as_ref().unwrap()["annai"].replace("format\":2", "format\":1");
+    let mut tensors = SafeTensors::deserialize(&bytes).unwrap().tensors();
+    tensors.retain(|(name, _)| name != "checksum");
+    safetensors::serialize(tensors, Some(HashMap::from([("annai".into(), metadata)]))).unwrap()
 }
 
 fn header_end(bytes: &[u8]) -> usize {
@@ -20,7 +33,7 @@ fn framed(header: &str, data: &[u8]) -> Vec<u8> {
 
 /// The error for a file with `old` replaced by `new` in its header.
 fn error_after_edit(old: &str, new: &str) -> FileError {
-    let bytes = guide().to_bytes().unwrap();
+    let bytes = unchecked_bytes();
     let (header, data) = bytes.split_at(header_end(&bytes));
     let header = str::from_utf8(&header[8..]).unwrap();
     assert!(header.contains(old), "{header}");
@@ -89,8 +102,8 @@ fn a_file_of_the_wrong_length_says_so() {
 
 #[test]
 fn a_newer_format_is_reported_before_its_contents_are_read() {
-    let error = error_after_edit(r#"format\":1,\"config"#, r#"format\":2,\"renamed"#);
-    assert!(matches!(error, FileError::NewerFormat { found: 2, supported: 1 }), "{error}");
+    let error = error_after_edit(r#"format\":1,\"config"#, r#"format\":3,\"renamed"#);
+    assert!(matches!(error, FileError::NewerFormat { found: 3, supported: 2 }), "{error}");
 }
 
 #[test]
@@ -121,7 +134,7 @@ fn an_empty_tensor_cannot_claim_a_huge_shape() {
 #[test]
 fn weights_must_be_finite() {
     for value in [f32::NAN, f32::INFINITY] {
-        let mut bytes = guide().to_bytes().unwrap();
+        let mut bytes = unchecked_bytes();
         *bytes.last_chunk_mut().unwrap() = value.to_le_bytes();
         let error = GuideFile::from_bytes(&bytes).unwrap_err();
         assert!(matches!(error, FileError::Network(NetworkError::NotFinite(_))), "{error}");
@@ -129,8 +142,24 @@ fn weights_must_be_finite() {
 }
 
 #[test]
+fn no_flipped_bit_goes_unnoticed() {
+    let sound = guide().to_bytes().unwrap();
+    let in_header = 0..8 * header_end(&sound);
+    for bit in in_header.clone().chain((in_header.end..8 * sound.len()).step_by(101)) {
+        let mut bytes = sound.clone();
+        bytes[bit / 8] ^= 1 << (bit % 8);
+        assert!(GuideFile::from_bytes(&bytes).is_err(), "{bit}");
+    }
+}
+
+#[test]
+fn a_checksum_cannot_be_left_out() {
+    assert!(matches!(error_after_edit(r#"format\":1"#, r#"format\":2"#), FileError::Damaged));
+}
+
+#[test]
 fn a_damaged_header_gives_an_error_or_a_working_network() {
-    let (sound, mut generator) = (guide().to_bytes().unwrap(), ChaCha8Rng::seed_from_u64(0));
+    let (sound, mut generator) = (unchecked_bytes(), ChaCha8Rng::seed_from_u64(0));
     for place in 0..header_end(&sound) {
         for byte in [b'0', b'9', generator.random()] {
             let mut bytes = sound.clone();

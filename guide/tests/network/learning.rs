@@ -42,7 +42,7 @@ fn a_resumed_run_equals_an_unbroken_one() {
 
         let mut resumed = GuideFile::from_bytes(&saved.to_bytes().unwrap()).unwrap();
         let Checkpoint { state, tensors } = resumed.checkpoint.unwrap();
-        assert_eq!(state, "third");
+        assert_eq!(state, b"third");
         let state = Optimizer::from_tensors(&resumed.network, Default::default(), &tensors);
         train(&mut resumed.network, &mut state.unwrap(), 6);
         assert!(bytes(&resumed.network) == bytes(&unbroken));

@@ -28,11 +28,13 @@ pub(super) struct Lexer<'a> {
     source: &'a Source,
     start: usize,
     position: usize,
+    /// How many `#|` are not closed yet.
+    pub(super) open_comments: usize,
 }
 
 impl<'a> Lexer<'a> {
     pub(super) fn new(source: &'a Source) -> Self {
-        Self { source, start: 0, position: 0 }
+        Self { source, start: 0, position: 0, open_comments: 0 }
     }
 
     /// The bytes of the latest token.
@@ -107,20 +109,20 @@ impl<'a> Lexer<'a> {
             } else if LINE_COMMENTS.iter().any(|opening| self.accept(opening)) {
                 self.take_while(|character| !matches!(character, '\n' | '\r'));
             } else if self.accept("#|") {
-                self.skip_block_comment()?;
+                self.open_comments = 1;
+                self.skip_block_comments()?;
             } else if !DIALECTS.iter().any(|dialect| self.accept(dialect)) {
                 return Ok(());
             }
         }
     }
 
-    fn skip_block_comment(&mut self) -> Result<(), ReadError> {
-        let mut depth = 1_usize;
-        while depth > 0 {
+    pub(super) fn skip_block_comments(&mut self) -> Result<(), ReadError> {
+        while self.open_comments > 0 {
             if self.accept("|#") {
-                depth -= 1;
+                self.open_comments -= 1;
             } else if self.accept("#|") {
-                depth += 1;
+                self.open_comments += 1;
             } else if self.advance().is_none() {
                 return Err(self.unclosed("comment"));
             }

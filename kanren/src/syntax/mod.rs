@@ -1,6 +1,7 @@
 //! From text to s-expressions that remember where they were written.
 
 mod document;
+mod entry;
 mod error;
 mod lexer;
 mod places;
@@ -8,6 +9,7 @@ mod reader;
 mod source;
 
 pub use document::{Document, Form};
+pub use entry::Entry;
 pub use error::{ReadError, ReadErrorKind};
 pub(crate) use places::Places;
 pub use source::{Place, Source};

@@ -1,29 +1,22 @@
 //! `annai synth --write`: replaces a problem file with its completed text.
 
-use std::fs;
-use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use annai::{FillError, Format, Problem, Source};
-use atomic_write_file::AtomicWriteFile;
+use annai_output::{OutputError, Replace};
 
 use crate::cli::ending::Failure;
-use crate::cli::input::read_file;
 
 #[derive(Debug, thiserror::Error)]
 enum Refusal {
-    #[error("it is not a regular file")]
-    NotAFile,
     #[error("it is a data file, which has no holes")]
     Data,
-    #[error("it is read-only")]
-    ReadOnly,
     #[error("it changed during the search, and has been left as it is")]
     Changed,
     #[error(transparent)]
     Fill(#[from] FillError),
     #[error(transparent)]
-    Io(#[from] io::Error),
+    Output(#[from] OutputError),
 }
 
 /// A problem file that can be replaced.
@@ -45,26 +38,19 @@ impl Target {
 
     fn check(&self) -> Result<(), Refusal> {
         if self.0 == Path::new("-") {
-            return Err(Refusal::NotAFile);
-        }
-        match fs::metadata(&self.0)? {
-            metadata if !metadata.is_file() => Err(Refusal::NotAFile),
-            _ if Format::of(&self.0) != Format::Racket => Err(Refusal::Data),
-            metadata if metadata.permissions().readonly() => Err(Refusal::ReadOnly),
-            _ => Ok(()),
+            Err(OutputError::NotAFile.into())
+        } else if Format::of(&self.0) != Format::Racket {
+            Err(Refusal::Data)
+        } else {
+            Ok(annai_output::check(&self.0)?)
         }
     }
 
     fn replace(&self, original: &Source, text: &str) -> Result<(), Refusal> {
-        // A symbolic link stays, and its target is replaced.
-        let path = fs::canonicalize(&self.0)?;
-        let mut file = AtomicWriteFile::open(&path)?;
-        file.write_all(text.as_bytes())?;
-        // Syncing is the slow part, so it comes before the last look at the old file.
-        file.sync_all()?;
-        if read_file(&path)?.text() != original.text() {
-            return Err(Refusal::Changed);
+        let unchanged = Replace::Only(original.text().as_bytes());
+        match annai_output::write(&self.0, text.as_bytes(), unchanged) {
+            Err(OutputError::Changed) => Err(Refusal::Changed),
+            written => Ok(written?),
         }
-        Ok(file.commit()?)
     }
 }

@@ -1,10 +1,9 @@
 //! The file that `--trace` writes, which needs no other.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
-use annai::training::check_writable;
-use atomic_write_file::AtomicWriteFile;
+use annai_output::{OutputError, Replace};
 
 use super::Trace;
 use crate::cli::ending::Failure;
@@ -21,9 +20,8 @@ impl TraceFile {
     /// since `--trace problem.rkt` would otherwise replace the problem.
     pub fn new(path: &Path) -> Result<Self, Failure> {
         let checked = match path.extension().and_then(|extension| extension.to_str()) {
-            _ if path.is_dir() => Err(io::ErrorKind::IsADirectory.into()),
-            Some("html" | "htm") => check_writable(path),
-            _ => Err(io::Error::other("the name of a trace must end in .html")),
+            Some("html" | "htm") => annai_output::check(path),
+            _ => Err(io::Error::other("the name of a trace must end in .html").into()),
         };
         checked.map(|()| Self(path.into())).map_err(Failure::unwritable(path))
     }
@@ -32,12 +30,11 @@ impl TraceFile {
         self.replace(traces).map_err(Failure::unwritable(&self.0))
     }
 
-    fn replace(&self, traces: &[Trace]) -> io::Result<()> {
+    fn replace(&self, traces: &[Trace]) -> Result<(), OutputError> {
         // Only a `<` can end a script element, and JSON has one only inside a string.
-        let data = serde_json::to_string(traces)?.replace('<', "\\u003c");
+        let data = serde_json::to_string(traces).map_err(io::Error::from)?.replace('<', "\\u003c");
         let page = TEMPLATE.replace("{style}", STYLE).replace("{script}", SCRIPT);
-        let mut file = AtomicWriteFile::open(&self.0)?;
-        file.write_all(page.replacen("{traces}", &data, 1).as_bytes())?;
-        file.commit()
+        let page = page.replacen("{traces}", &data, 1);
+        annai_output::write(&self.0, page.as_bytes(), Replace::Anything)
     }
 }

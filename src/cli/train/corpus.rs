@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use annai::training::{Generator, scheme_suite};
+use annai::training::{Files, Generator, TrainError, scheme_suite};
 use annai::{Document, Grammar, Language, Source, Value};
 use annai_kanren::ReadError;
 use walkdir::WalkDir;
@@ -89,12 +89,12 @@ fn readable_forms(source: &Source) -> Vec<Value> {
     })
 }
 
-/// Writes the grammar of `corpus`, or of generated programs, to `out`.
+/// Writes the grammar of `corpus`, or of generated programs, as the guide of `files`.
 pub fn learn(
     language: &Language,
     corpus: Option<&Path>,
     seed: u64,
-    out: &Path,
+    files: &mut Files,
 ) -> Result<(), Failure> {
     let programs = match corpus {
         Some(corpus) => corpus_programs(language, corpus)?,
@@ -109,6 +109,6 @@ pub fn learn(
     }
     let mut grammar = Grammar::default();
     programs.iter().for_each(|program| grammar.learn(language, program));
-    grammar.write(out, language, command_line())?;
-    Ok(writeln!(io::stderr(), "learned from {} programs\nwrote {}", programs.len(), out.display())?)
+    files.finish(grammar.to_bytes(language, command_line()).map_err(TrainError::from)?)?;
+    Ok(writeln!(io::stderr(), "learned from {} programs", programs.len())?)
 }

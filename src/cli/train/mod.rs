@@ -3,6 +3,7 @@
 mod corpus;
 mod model;
 mod provenance;
+mod unfinished;
 
 use std::fmt;
 use std::io::{self, Write};
@@ -10,7 +11,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use annai::training::{
-    AdviceTrainer, Budget, Device, Ending, Files, Kind, Recipe, Trainer, Training,
+    AdviceTrainer, Budget, Device, Ending, Files, GuideFile, Kind, Recipe, TrainError, Trainer,
+    Training,
 };
 use annai::{Cancel, Guide, Language, Method};
 use clap::Args;
@@ -23,6 +25,7 @@ use super::limits::{cancel_on_interrupt, minutes};
 use super::search::LanguageOption;
 use model::ModelOptions;
 use provenance::command_line;
+use unfinished::unfinished_run;
 
 const BAR_STEPS: u64 = 1000;
 
@@ -64,7 +67,8 @@ pub struct Train {
     /// LANGUAGE-KIND.safetensors for a built-in language]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
-    /// Carry on with the run that was writing that file, under the settings that it began with
+    /// Carry on with the run that was writing that file, in the language and under the settings that it
+    /// began with
     #[arg(long)]
     resume: bool,
     /// Replace the file, and any unfinished run, if it exists
@@ -78,29 +82,67 @@ pub struct Train {
 
 impl Train {
     pub fn execute(&self) -> Result<(), Failure> {
-        let language = &self.language.load()?;
-        let learner = self.learner(language);
-        let path = self.out.clone().or_else(|| Guide::path_beside(language));
-        let built_in = || format!("{}-{learner}.safetensors", language.name()).into();
-        let files = &Files::beside(path.unwrap_or_else(built_in));
-        if learner == Learner::Pcfg {
-            files.check_free(self.force)?;
-            return corpus::learn(language, self.corpus.as_deref(), self.seed, &files.guide);
-        } else if self.corpus.is_some() {
-            return Err(Failure::Refused("only `--guide pcfg` learns from a corpus".into()));
-        } else if language.is_scheme() && (self.problems.is_some() || self.distribution.is_given())
-        {
-            return Err(Failure::Refused(SCHEME_HAS_NO_RANGES.into()));
+        let files = if self.resume { self.resume()? } else { self.start()? };
+        let guide = files.guide();
+        if guide != files.requested() {
+            return Err(Failure::Refused(format!(
+                "another run or program took the name {} during this run; both are kept, and this \
+                 guide is in {}",
+                files.requested().display(),
+                guide.display()
+            )));
         }
-        let cancel = cancel_on_interrupt();
-        let trainer =
-            if self.resume { self.resume(language, files) } else { self.start(language, files) };
-        run(&mut *trainer?, files, &cancel)
+        Ok(writeln!(io::stderr(), "wrote {}", guide.display())?)
     }
 
-    fn start<'a>(&self, language: &'a Language, files: &Files) -> Result<AnyTrainer<'a>, Failure> {
+    fn start(&self) -> Result<Files, Failure> {
+        let language = &self.language.load()?;
+        self.check_options(language)?;
+        let mut files = Files::create(self.out(language), self.force)?;
+        if self.learner(language) == Learner::Pcfg {
+            corpus::learn(language, self.corpus.as_deref(), self.seed, &mut files)?;
+            return Ok(files);
+        }
+        let cancel = cancel_on_interrupt();
+        run(&mut *self.new_trainer(language)?, files, &cancel)
+    }
+
+    fn resume(&self) -> Result<Files, Failure> {
+        let out = match &self.out {
+            Some(out) => out.clone(),
+            None => unfinished_run(self.out(&self.language.load()?))?,
+        };
+        let (files, checkpoint) = Files::resume(out)?;
+        let language = &self.language.load_or(files.language_of(&checkpoint))?;
+        self.check_options(language)?;
+        let cancel = cancel_on_interrupt();
+        let trainer = self.resumed_trainer(language, &checkpoint);
+        let mut trainer = trainer.map_err(TrainError::in_file(&files.checkpoint()))?;
+        self.check_unchanged(trainer.recipe(), language)?;
+        run(&mut *trainer, files, &cancel)
+    }
+
+    fn out(&self, language: &Language) -> PathBuf {
+        let built_in = || format!("{}-{}.safetensors", language.name(), self.learner(language));
+        let path = self.out.clone().or_else(|| Guide::path_beside(language));
+        path.unwrap_or_else(|| built_in().into())
+    }
+
+    fn check_options(&self, language: &Language) -> Result<(), Failure> {
+        if self.learner(language) == Learner::Pcfg {
+            Ok(())
+        } else if self.corpus.is_some() {
+            Err(Failure::Refused("only `--guide pcfg` learns from a corpus".into()))
+        } else if language.is_scheme() && (self.problems.is_some() || self.distribution.is_given())
+        {
+            Err(Failure::Refused(SCHEME_HAS_NO_RANGES.into()))
+        } else {
+            Ok(())
+        }
+    }
+
+    fn new_trainer<'a>(&self, language: &'a Language) -> Result<AnyTrainer<'a>, Failure> {
         let problems = self.problems.as_deref().map(read_problems).transpose()?;
-        files.check_free(self.force)?;
         let recipe = self.recipe(language);
         if language.is_scheme() {
             return Ok(Box::new(AdviceTrainer::new(language, recipe, self.device)?));
@@ -110,17 +152,22 @@ impl Train {
         Ok(Box::new(trainer))
     }
 
-    fn resume<'a>(&self, language: &'a Language, files: &Files) -> Result<AnyTrainer<'a>, Failure> {
-        let trainer = files.resume(|file| -> Result<AnyTrainer, _> {
-            Ok(match language.is_scheme() {
-                true => Box::new(AdviceTrainer::resume(language, file, self.device)?),
-                false => Box::new(Trainer::resume(language, file, self.device)?),
-            })
-        })?;
-        let (saved, usual) = (trainer.recipe(), self.usual_recipe(language, Method::default()));
+    fn resumed_trainer<'a>(
+        &self,
+        language: &'a Language,
+        checkpoint: &GuideFile,
+    ) -> Result<AnyTrainer<'a>, TrainError> {
+        Ok(match language.is_scheme() {
+            true => Box::new(AdviceTrainer::resume(language, checkpoint, self.device)?),
+            false => Box::new(Trainer::resume(language, checkpoint, self.device)?),
+        })
+    }
+
+    fn check_unchanged(&self, saved: &Recipe, language: &Language) -> Result<(), Failure> {
+        let usual = self.usual_recipe(language, Method::default());
         let other_kind = self.guide.filter(|&it| it != Learner::Network(saved.network.kind));
         match other_kind.map(|_| "guide").or(saved.conflict(&self.recipe(language), &usual)) {
-            None => Ok(trainer),
+            None => Ok(()),
             Some(setting) => Err(Failure::Refused(format!(
                 "--resume cannot change the {setting} of a run that began as `{}`",
                 saved.command
@@ -159,18 +206,19 @@ impl Train {
 }
 
 /// Trains, with a bar of progress on a terminal.
-fn run(trainer: &mut dyn Training, files: &Files, cancel: &Cancel) -> Result<(), Failure> {
+fn run(trainer: &mut dyn Training, mut files: Files, cancel: &Cancel) -> Result<Files, Failure> {
     let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {eta:>4} left  {wide_msg}");
     let bar = ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is valid"));
-    let ending = trainer.run(files, cancel, |trainer| {
+    let ending = trainer.run(&mut files, cancel, |trainer| {
         bar.set_position((trainer.spent() * BAR_STEPS as f64) as u64);
         bar.set_message(status(trainer));
     });
     bar.finish_and_clear();
     if ending? == Ending::Interrupted {
-        return Err(Failure::Suspended(files.checkpoint.display().to_string()));
+        return Err(Failure::Suspended(files.checkpoint()));
     }
-    Ok(writeln!(io::stderr(), "{}\nwrote {}", status(trainer), files.guide.display())?)
+    writeln!(io::stderr(), "{}", status(trainer))?;
+    Ok(files)
 }
 
 fn status(trainer: &dyn Training) -> String {

@@ -32,6 +32,12 @@ pub(crate) fn fits(evalo: &Relation, program: &Value, rows: &[Row]) -> bool {
         .all(|rows| rows.is_empty() || holds(&calling(evalo, &Value::NIL, program, rows)))
 }
 
+/// Whether `program` is sure not to fit `row`. One that reaches a limit is not.
+pub(crate) fn is_refuted(evalo: &Relation, program: &Value, row: &Row) -> bool {
+    let query = calling(evalo, &Value::NIL, program, std::slice::from_ref(row));
+    query.answers(limits()).next().is_none()
+}
+
 /// Whether a query is soon found to have an answer.
 pub(super) fn holds(query: &Query) -> bool {
     first_answer(query).is_some()

@@ -18,7 +18,7 @@ use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 pub use distribution::{Distribution, Shape};
-pub(crate) use evaluate::{Row, fits, output_of, synthesis_query};
+pub(crate) use evaluate::{Row, fits, is_refuted, output_of, synthesis_query};
 pub use histogram::Histograms;
 use shaped::Shaped;
 pub use steered::Miss;

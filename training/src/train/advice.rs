@@ -14,9 +14,7 @@ use annai_kanren::{Cancel, Description, Limits};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::{
-    Budget, Point, Progress, Recipe, SHARDS, TrainError, Training, VALIDATIONS, mean_gradients,
-};
+use super::{Budget, Point, Progress, Recipe, SHARDS, TrainError, Training, mean_gradients};
 use crate::generate::scheme::{draw, entries};
 use crate::random::{Purpose, stream};
 
@@ -85,7 +83,7 @@ impl<'a> AdviceTrainer<'a> {
         let checkpoint = file.checkpoint.as_ref().ok_or(TrainError::NotACheckpoint)?;
         let optimizer =
             Optimizer::from_tensors(&network, OptimizerConfig::default(), &checkpoint.tensors)?;
-        Self::with(language, serde_json::from_str(&checkpoint.state)?, device, network, optimizer)
+        Self::with(language, serde_json::from_slice(&checkpoint.state)?, device, network, optimizer)
     }
 
     fn with(
@@ -158,11 +156,12 @@ impl<'a> AdviceTrainer<'a> {
         shards
     }
 
-    fn validate(&mut self) -> Result<(), TrainError> {
+    fn validate(&mut self, share: f64) -> Result<(), TrainError> {
         let (adviser, language, seed) = (self.adviser()?, self.language, self.recipe.seed);
+        let count = (share * VALIDATION_PROBLEMS as f64).ceil() as usize;
         let tests = self.tests.get_or_insert_with(|| {
             [(Purpose::Training, seed), (Purpose::Validation, 0)]
-                .map(|(purpose, seed)| entries(purpose, VALIDATION_PROBLEMS, seed))
+                .map(|(purpose, seed)| entries(purpose, count, seed))
         });
         let is_solved = |(_, entry): &&(String, SuiteEntry)| {
             let limits = Limits { steps: Some(VALIDATION_STEPS), ..Limits::default() };
@@ -216,8 +215,9 @@ impl Training for AdviceTrainer<'_> {
         let rate = self.recipe.rate_at(self.steps(), spent_before);
         self.optimizer.step(&mut self.network, &gradients, rate)?;
         self.progress.record(&gradients, &mut self.clock);
-        if (self.spent() * VALIDATIONS).floor() > (spent_before * VALIDATIONS).floor() {
-            self.validate()?;
+        let spent = spent_before..self.spent();
+        if let Some(share) = self.recipe.validation_due(self.steps(), spent, self.curve()) {
+            self.validate(share)?;
         }
         Ok(())
     }
@@ -230,7 +230,7 @@ impl Training for AdviceTrainer<'_> {
     }
 
     fn checkpoint(&self) -> Result<GuideFile, TrainError> {
-        let state = serde_json::to_string(&(&self.recipe, &self.progress))?;
+        let state = serde_json::to_vec(&(&self.recipe, &self.progress))?;
         Ok(GuideFile {
             checkpoint: Some(Checkpoint { state, tensors: self.optimizer.to_tensors()? }),
             ..self.best_guide()?

@@ -1,8 +1,11 @@
 //! What can end a training run.
 
+use std::path::{Path, PathBuf};
+
 use annai_guide::{FileError, NetworkError};
 use annai_interp::ProblemError;
 use annai_kanren::{ScoreError, Stop};
+use annai_output::OutputError;
 
 use crate::generate::GenerateError;
 
@@ -31,10 +34,26 @@ pub enum TrainError {
     Guide(#[from] FileError),
     #[error("this is a finished guide, not a checkpoint")]
     NotACheckpoint,
+    #[error(
+        "the language has changed since this run began: {0}; undo the change to resume, or start \
+         again with --force"
+    )]
+    LanguageChanged(String),
     #[error("the checkpoint's state is invalid: {0}")]
     State(#[from] serde_json::Error),
     #[error("{} {cause}", path.display())]
-    Refused { path: std::path::PathBuf, cause: &'static str },
+    Refused { path: PathBuf, cause: &'static str },
     #[error("{}: {source}", path.display())]
-    File { path: std::path::PathBuf, source: Box<dyn std::error::Error + Send + Sync> },
+    File { path: PathBuf, source: Box<dyn std::error::Error + Send + Sync> },
+    #[error("cannot write to {}: {source}", path.display())]
+    Output { path: PathBuf, source: OutputError },
+}
+
+impl TrainError {
+    /// Says which file an error is about.
+    pub fn in_file<E: std::error::Error + Send + Sync + 'static>(
+        path: &Path,
+    ) -> impl Fn(E) -> Self {
+        |source| Self::File { path: path.into(), source: source.into() }
+    }
 }

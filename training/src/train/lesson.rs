@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::TrainError;
 use super::written::{Text, rows};
 use crate::follow::Trail;
-use crate::generate::{Generated, Row, synthesis_query};
+use crate::generate::{Generated, Row, is_refuted, synthesis_query};
 
 /// The steps that a replay may take.
 const REPLAY_STEPS: u64 = 1000;
@@ -86,6 +86,13 @@ impl Lesson {
     pub(super) fn of(program: Value, rows: Vec<Row>) -> Self {
         let rows = rows.into_iter().map(|(input, output)| (Text(input), Text(output)));
         Self { program: Text(program), rows: rows.collect(), detours: Vec::new() }
+    }
+
+    /// Says so if the program no longer fits its examples.
+    pub(super) fn refutation(&self, evalo: &Relation) -> Option<String> {
+        let program = &self.program.0;
+        let has_changed = rows(&self.rows).iter().any(|row| is_refuted(evalo, program, row));
+        has_changed.then(|| format!("it gives other results for `{program}`"))
     }
 
     /// One sample for each real choice on the way to the program.

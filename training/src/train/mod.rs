@@ -5,6 +5,7 @@ mod buffer;
 mod curriculum;
 mod error;
 mod exercises;
+mod files;
 mod lesson;
 mod recipe;
 mod run;
@@ -22,15 +23,14 @@ pub use advice::AdviceTrainer;
 use curriculum::Curriculum;
 pub use error::TrainError;
 use exercises::Exercises;
+pub use files::Files;
 pub use recipe::{Budget, Recipe};
-pub use run::{Ending, Files, Training};
+pub use run::{Ending, Training};
 pub use trainer::Trainer;
 
 /// On the CPU a batch is cut into this many shards, however many cores there are, so that the
 /// order of summation never changes.
 const SHARDS: usize = 4;
-/// How many times a run is validated.
-const VALIDATIONS: f64 = 20.0;
 
 /// One point of the learning curve. Shares are from 0 to 1.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]

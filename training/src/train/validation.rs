@@ -17,7 +17,8 @@ const STEPS_PER_CHOICE: u64 = 3;
 pub(super) struct Validation(Vec<Generated>);
 
 impl Validation {
-    pub(super) fn new(generator: &Generator<'_>) -> Result<Self, TrainError> {
+    /// This share of the problems.
+    pub(super) fn new(generator: &Generator<'_>, share: f64) -> Result<Self, TrainError> {
         let larger = match generator.surveyed_sizes() {
             // How far a guide will get is not known, so some problems must be within its reach.
             Some(sizes) => {
@@ -33,7 +34,7 @@ impl Validation {
             },
         };
         let stream = |index| stream(Purpose::Validation, 0, index);
-        Ok(Self(generator.up_to(&larger, PROBLEMS, stream)?))
+        Ok(Self(generator.up_to(&larger, (share * PROBLEMS as f64).ceil() as usize, stream)?))
     }
 
     /// By how much two guides that are equally good may differ, when they solve about this share.

@@ -9,7 +9,7 @@ use std::time::Instant;
 
 use annai_guide::{
     Checkpoint, Device, Gradients, GuideFile, Network, NetworkError, NeuralScorer, Optimizer,
-    OptimizerConfig, Origin, Settings,
+    OptimizerConfig, Origin, Settings, Vocabulary,
 };
 use annai_interp::{Language, SuiteEntry};
 use annai_kanren::Cancel;
@@ -17,9 +17,10 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::buffer::Buffer;
+use super::files::LANGUAGE_FILE;
 use super::lesson::Lesson;
 use super::validation::Validation;
-use super::{Point, Progress, Recipe, SHARDS, TrainError, Training, VALIDATIONS, mean_gradients};
+use super::{Point, Progress, Recipe, SHARDS, TrainError, Training, mean_gradients};
 use crate::generate::{Distribution, Generator};
 use crate::random::{Purpose, stream};
 use rounds::STEPS_PER_ROUND;
@@ -77,7 +78,13 @@ impl<'a> Trainer<'a> {
     ) -> Result<Self, TrainError> {
         let scorer = NeuralScorer::from_file(file, language.name(), language.evalo())?;
         let checkpoint = file.checkpoint.as_ref().ok_or(TrainError::NotACheckpoint)?;
-        let Saved { recipe, progress, lessons } = serde_json::from_str(&checkpoint.state)?;
+        let Saved { recipe, progress, lessons } = serde_json::from_slice(&checkpoint.state)?;
+        let vocabularies = [&file.network, scorer.network()].map(Network::vocabulary);
+        let refuted =
+            || lessons.par_iter().find_map_first(|lesson| lesson.refutation(language.evalo()));
+        if let Some(change) = difference(vocabularies).or_else(refuted) {
+            return Err(TrainError::LanguageChanged(change));
+        }
         let mut trainer = Self::with_scorer(language, recipe, device, scorer)?;
         trainer.optimizer = Optimizer::from_tensors(
             &trainer.network,
@@ -159,11 +166,11 @@ impl<'a> Trainer<'a> {
         )
     }
 
-    fn validate(&mut self) -> Result<(), TrainError> {
+    fn validate(&mut self, share: f64) -> Result<(), TrainError> {
         let scorer = self.current_scorer()?;
         let validation = match &mut self.validation {
             Some(validation) => validation,
-            undrawn => undrawn.insert(Validation::new(&self.generator)?),
+            undrawn => undrawn.insert(Validation::new(&self.generator, share)?),
         };
         let validation_solved = validation.solved_by(self.language.evalo(), &scorer)?;
         let luck = LUCK + validation.noise(validation_solved);
@@ -186,6 +193,16 @@ impl<'a> Trainer<'a> {
         self.progress.curve.push(point);
         Ok(())
     }
+}
+
+/// How a language's vocabulary has changed, in words, if it has.
+fn difference([old, new]: [&Vocabulary; 2]) -> Option<String> {
+    let clause_beyond = |one: &Vocabulary, other: &Vocabulary, verb: &str| {
+        let clause = one.clauses().iter().find(|clause| !other.clauses().contains(clause))?;
+        Some(format!("it has {verb} the clause `{clause}`"))
+    };
+    let otherwise = || (old != new).then(|| "its constants or its clauses differ".into());
+    clause_beyond(new, old, "gained").or_else(|| clause_beyond(old, new, "lost")).or_else(otherwise)
 }
 
 impl Training for Trainer<'_> {
@@ -215,8 +232,9 @@ impl Training for Trainer<'_> {
         let rate = self.recipe.rate_at(self.steps(), spent_before);
         self.optimizer.step(&mut self.network, &gradients, rate)?;
         self.progress.record(&gradients, &mut self.clock);
-        if (self.spent() * VALIDATIONS).floor() > (spent_before * VALIDATIONS).floor() {
-            self.validate()?;
+        let spent = spent_before..self.spent();
+        if let Some(share) = self.recipe.validation_due(self.steps(), spent, self.curve()) {
+            self.validate(share)?;
         }
         Ok(())
     }
@@ -234,11 +252,14 @@ impl Training for Trainer<'_> {
             lessons: self.buffer.lessons(),
         };
         let mut checkpoint = Checkpoint {
-            state: serde_json::to_string(&saved)?,
+            state: serde_json::to_vec(&saved)?,
             tensors: self.optimizer.to_tensors()?,
         };
         if let Some(best) = &self.best {
             checkpoint.insert_bytes(BEST_GUIDE, best)?;
+        }
+        if let Some(Ok(path)) = self.language.path().map(std::path::absolute) {
+            checkpoint.insert_bytes(LANGUAGE_FILE, path.to_string_lossy().as_bytes())?;
         }
         Ok(GuideFile { checkpoint: Some(checkpoint), ..self.latest_guide()? })
     }

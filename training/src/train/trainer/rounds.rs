@@ -10,7 +10,7 @@ use super::Trainer;
 use crate::generate::Generated;
 use crate::random::{Purpose, stream};
 use crate::train::lesson::Lesson;
-use crate::train::{TrainError, Training};
+use crate::train::{Budget, TrainError, Training};
 
 pub(super) const STEPS_PER_ROUND: u64 = 16;
 /// The steps that a guide gets on a training problem of a built-in language. One of a language file
@@ -18,6 +18,8 @@ pub(super) const STEPS_PER_ROUND: u64 = 16;
 const SEARCH_STEPS: u64 = 200;
 const SEARCH_STEPS_PER_CHOICE: u64 = 3;
 const DRAWS_PER_SAMPLE: usize = 2;
+/// A run that is shorter than a round draws fewer problems, but enough to meet a choice.
+const FEWEST_PROBLEMS: usize = 16;
 /// The buffer holds the lessons of this many rounds.
 const BUFFERED_ROUNDS: usize = 16;
 
@@ -73,7 +75,13 @@ impl Trainer<'_> {
     fn round_size(&self) -> usize {
         let wanted = STEPS_PER_ROUND as usize * self.recipe.batch_size / DRAWS_PER_SAMPLE;
         let (fewest, most) = self.round_sizes().into_inner();
-        self.buffer.lessons_for(wanted).unwrap_or(most).clamp(fewest, most)
+        let size = self.buffer.lessons_for(wanted).unwrap_or(most).clamp(fewest, most);
+        match self.recipe.budget {
+            Budget::Steps(steps @ ..STEPS_PER_ROUND) => (size * steps as usize)
+                .div_ceil(STEPS_PER_ROUND as usize)
+                .max(size.min(FEWEST_PROBLEMS)),
+            _ => size,
+        }
     }
 
     fn search_steps(&self, problem: &Generated) -> u64 {
