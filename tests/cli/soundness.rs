@@ -6,7 +6,7 @@ use std::fs;
 use crate::scheme::checks;
 use crate::{Finished, annai, folder};
 
-const GIVEN: &str = "(check-equal? (f '(1 2 3)) 1)\n(check-equal? (f '(4 5)) 4)";
+const GIVEN: &str = "(check-equal? (f '(2 1 3)) 2)\n(check-equal? (f '(4 5)) 4)";
 
 fn synth(file: &str, options: &[&str]) -> Finished {
     annai(&[&["synth", "-", "--timeout=60"], options].concat(), file)
@@ -99,7 +99,7 @@ fn unused_arguments_are_no_reason_for_a_branch() {
 fn the_first_of_many_arguments_can_be_used() {
     let row = |seed: i64| {
         let cells: Vec<i64> =
-            (1..=70).map(|column| (seed * 31 + column * column * seed) % 89).collect();
+            (1..=70).map(|column| (seed * 31 + column * column * column * seed) % 101).collect();
         let texts: Vec<String> = cells.iter().map(i64::to_string).collect();
         format!("{} -> {};", texts.join(" "), cells[0] * cells[69])
     };

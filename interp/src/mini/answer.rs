@@ -194,7 +194,7 @@ impl<'a> Writer<'a> {
 }
 
 /// A term that may be any expression. It is written as the empty list.
-pub(super) static LEFT_OPEN: Value = Value::Atom(Atom::Unknown(0));
+static LEFT_OPEN: Value = Value::Atom(Atom::Unknown(0));
 
 /// The name of a term's form, and its operands. A tail that was left open ends the list.
 fn split(term: &Value) -> (Option<&str>, Vec<&Value>) {

@@ -3,7 +3,7 @@
 use annai_kanren::{Atom, Value};
 use rustc_hash::FxHashMap;
 
-use super::answer::{LEFT_OPEN, Writer};
+use super::answer::Writer;
 use super::plan::Plan;
 use super::scope::Scope;
 use super::term::Translation;
@@ -11,7 +11,7 @@ use crate::checker::Checker;
 use crate::error::ProblemError;
 use crate::error::ProblemErrorKind::{HelperFails, NotData};
 use crate::problem::{Argument, Definition, Example, Problem};
-use crate::racket::{self, Builtin, FreshNames, Instruction};
+use crate::racket::{self, Builtin, FreshNames, HOLE, Instruction, Tokens};
 
 /// The term and scope that fill a hole, by the index of its definition and its offset there.
 type Fillings<'a> = FxHashMap<(usize, usize), (&'a Value, Scope)>;
@@ -97,9 +97,15 @@ impl<'a> Sketch<'a> {
         fillings: &Fillings<'b>,
         writer: &mut Writer<'b>,
     ) -> Option<String> {
-        racket::complete(self.problem.definitions()[number].place().text(), |offset| {
-            let (term, scope) = *fillings.get(&(number, offset)).unwrap_or(&(&LEFT_OPEN, None));
-            writer.expression(term, scope)
+        racket::complete(self.problem.definitions()[number].place().text(), |offset| match fillings
+            .get(&(number, offset))
+        {
+            Some((Value::Atom(Atom::Unknown(_)), _)) | None => {
+                let mut hole = Tokens::default();
+                hole.word(HOLE.into());
+                Some(hole)
+            }
+            Some(&(term, scope)) => writer.expression(term, scope),
         })
     }
 

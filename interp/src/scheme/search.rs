@@ -10,7 +10,7 @@ use super::budget::Budget;
 use super::evidence::Evidence;
 use super::goal::{Goal, GoalId};
 use super::rules::{CLAUSES, Cursor};
-use super::runtime::Runtime;
+use super::runtime::{Datum, Runtime};
 use super::sketch::{Sketch, Start};
 use super::table::{Grammar, Tables};
 use crate::error::ProblemError;
@@ -58,6 +58,7 @@ impl Search {
         limits: &Limits,
     ) -> Result<Self, ProblemError> {
         let mut runtime = Runtime::new();
+        runtime.max_cells = limits.memory.unwrap_or(usize::MAX) / size_of::<[Datum; 2]>();
         let start = Start::new(problem, &mut runtime)?;
         let free_work = LEAST_FREE_WORK.max(FREE_WORK_PER_PART * start.size() as u64);
         let grammar =

@@ -53,6 +53,8 @@ struct Checked {
     fillings: Value,
     /// For each example that has a constant of its own, that constant.
     recited: Vec<Value>,
+    /// Those that it had when it was found, each of which may have fitted by chance.
+    conditionals: usize,
 }
 
 fn nesting(value: &Value) -> usize {
@@ -179,7 +181,12 @@ impl<'a> Solver<'a> {
                 trial.prune();
             }
             let recited = trial.recited(problem);
-            Some(Checked { given_up: given_up.clone(), fillings: trial.into_fillings(), recited })
+            Some(Checked {
+                given_up: given_up.clone(),
+                fillings: trial.into_fillings(),
+                recited,
+                conditionals: conditionals(fillings),
+            })
         };
         match &mut self.engine {
             Engine::BestFirst(_, search) => check(search),
@@ -189,7 +196,8 @@ impl<'a> Solver<'a> {
 
     /// `length` is what the search has counted for the solution, if it counts.
     fn found(&self, search: &Search, solution: Checked, length: Option<f32>) -> Option<Found> {
-        let Checked { given_up, fillings: term, recited } = &solution;
+        let Checked { given_up, fillings: term, recited, conditionals } = solution;
+        let (term, recited) = (&term, &recited);
         let (fillings, mut tidier) = (term.as_list()?, Tidier::new(&search.tables.grammar));
         let is_unreached = |filling: &&Value| **filling == search.start.unreached;
         let tidy = |it| if is_unreached(it) { Value::symbol(HOLE) } else { tidier.tidy(it) };
@@ -198,7 +206,7 @@ impl<'a> Solver<'a> {
         let (size, errors) = (cost(&Size) as usize, given_up.as_i64().unwrap_or(0) as f32);
         let length = length
             .map_or(self.language.length_of_size(size), |it| it - self.price_of_error() * errors);
-        let (library, conditionals) = (search.tables.grammar.library, conditionals(term));
+        let library = search.tables.grammar.library;
         let evidence = Evidence::of(self.problem.examples());
         let weigh = |length| evidence.weigh(library, length, conditionals, search.work());
         // An answer that gives examples up must stand against longer ones that give up none.

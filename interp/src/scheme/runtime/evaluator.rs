@@ -60,6 +60,7 @@ impl Runtime {
         self.fault = Fault::Raised;
         let last_cell =
             self.heap.mark() + self.last_step.saturating_sub(self.steps) * CELLS_PER_STEP;
+        let last_cell = last_cell.min(self.max_cells);
         while self.steps < self.last_step && self.heap.mark() < last_cell {
             self.steps += 1;
             let next = match control {

@@ -139,7 +139,6 @@ impl Function {
         number >> 8 == ARITHMETIC && !name.starts_with('(')
     }
 
-    #[cfg(test)]
     pub(crate) fn all() -> impl Iterator<Item = &'static Self> {
         SECTIONS.into_iter().flatten()
     }

@@ -48,6 +48,8 @@ pub(super) struct Runtime {
     pub(super) written: FxHashMap<Value, NodeId>,
     /// The steps of all evaluations so far.
     pub(super) steps: usize,
+    /// An evaluation runs out of fuel when the heap has this many cells.
+    pub(super) max_cells: usize,
     /// The step at which the present one runs out of fuel.
     last_step: usize,
     /// Why the present one has failed, once it has.
@@ -67,6 +69,7 @@ impl Runtime {
             host,
             written,
             steps: 0,
+            max_cells: usize::MAX,
             last_step: 0,
             fault: fault::Fault::Raised,
             frames,

@@ -7,6 +7,10 @@ use super::datum::{fingerprint, mix};
 use super::lists::reverse;
 use super::{Datum, Environment, Function, Heap, HoleId, Name};
 
+/// Undoing a call walks its result, so undoing a recursion along a list takes the square of its
+/// length. Past this many items, the rest is left to be tested.
+const MAX_INVERTED_ITEMS: usize = 1 << 18;
+
 /// An evaluation has reached a hole.
 #[derive(Clone, Copy)]
 pub(crate) struct Visit {
@@ -133,6 +137,7 @@ impl Unknowns {
     /// Gives the unknowns in `value` what makes it `expected`, or finds that nothing can.
     pub(crate) fn unify(&mut self, heap: &mut Heap, value: Datum, expected: Datum) -> Option<()> {
         let mut pending: SmallVec<[(Datum, Datum); 8]> = smallvec::smallvec![(value, expected)];
+        let mut items = 0;
         while let Some((value, expected)) = pending.pop() {
             let value = self.current(value);
             if value.is_known() {
@@ -142,6 +147,11 @@ impl Unknowns {
                 let Some((source, arguments)) = self.unknowns[number].source.take() else {
                     continue;
                 };
+                items += heap.length(expected).unwrap_or(0);
+                if items > MAX_INVERTED_ITEMS {
+                    self.is_loose = true;
+                    continue;
+                }
                 let arguments: SmallVec<[Datum; 4]> =
                     arguments.iter().map(|&argument| self.current(argument)).collect();
                 let function = Function::numbered(source);

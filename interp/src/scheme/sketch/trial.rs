@@ -3,12 +3,14 @@
 //! An answer pays for each argument that it ignores, so `(if (<= id 0) name (* count cents))` can
 //! rank above `(* count cents)`, although no example takes its first branch.
 
+use std::sync::LazyLock;
+
 use annai_kanren::{Atom, Value};
 
 use super::{Case, FUEL, FUEL_PER_SIZE};
 use crate::problem::{Argument, Problem};
 use crate::scheme::compile::as_call;
-use crate::scheme::runtime::{Datum, Halt, HoleId, NodeId};
+use crate::scheme::runtime::{Datum, Function, Halt, HoleId, NodeId};
 use crate::scheme::search::Search;
 
 /// A variant may take this many times the steps of the solution on a case, and a few more.
@@ -17,6 +19,14 @@ const SLOWDOWN: usize = 4;
 const MAX_VARIANTS: usize = 2000;
 /// The atoms of a result that are looked at.
 const MAX_PARTS: usize = 4096;
+
+/// The library's idioms, each of which counts as one form.
+static IDIOMS: LazyLock<Vec<Value>> = LazyLock::new(|| {
+    Function::all()
+        .filter(|it| it.name.starts_with('('))
+        .filter_map(|it| it.name.parse().ok())
+        .collect()
+});
 
 /// The positions that lead from a form to one of its parts.
 type Path = Vec<usize>;
@@ -188,15 +198,45 @@ fn with_constant(filling: &Value, constant: &Value, other: &Value) -> Value {
     })
 }
 
+/// The paths to the gaps of `idiom`, if `form` is an instance of it.
+fn gaps(idiom: &Value, form: &Value) -> Option<Vec<Path>> {
+    let (mut gaps, mut pending) = (Vec::new(), vec![(idiom, form, Path::new())]);
+    while let Some((pattern, part, path)) = pending.pop() {
+        if pattern.as_symbol().is_some_and(|name| name.starts_with('$')) {
+            gaps.push(path);
+        } else if pattern.as_pair().is_some() {
+            let (patterns, parts) = (pattern.as_list()?, part.as_list()?);
+            if patterns.len() != parts.len() {
+                return None;
+            }
+            let inner = patterns.into_iter().zip(parts).enumerate().rev();
+            pending.extend(
+                inner.map(|(at, (pattern, part))| (pattern, part, [&path[..], &[at]].concat())),
+            );
+        } else if pattern != part {
+            return None;
+        }
+    }
+    Some(gaps)
+}
+
 /// The paths from `form` to its operands, which are the parts that are expressions.
 fn operands(form: &Value) -> Vec<Path> {
+    if let Some(gaps) = IDIOMS.iter().find_map(|idiom| gaps(idiom, form)) {
+        return gaps;
+    }
     let items = form.as_list().unwrap_or_default();
     let last = items.len().saturating_sub(1);
     let clauses = |at: usize| {
         let all = items.get(at).and_then(|it| it.as_list()).unwrap_or_default();
         let is_guard =
             |index: usize| index > 0 && matches!(all[index - 1], Value::Atom(Atom::Keyword(_)));
-        let of_clause = |index| if is_guard(index) { vec![at, index] } else { vec![at, index, 1] };
+        let of_clause = |index: usize| match part_at(all[index], &[1, 0]).and_then(Value::as_symbol)
+        {
+            _ if is_guard(index) => vec![at, index],
+            Some("in-list" | "in-naturals") => vec![at, index, 1, 1],
+            _ => vec![at, index, 1],
+        };
         (0..all.len())
             .filter(|&it| is_guard(it) || all[it].as_pair().is_some())
             .map(of_clause)
