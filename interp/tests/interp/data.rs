@@ -80,6 +80,21 @@ fn a_word_means_the_same_in_a_list_as_alone_and_python_is_understood() {
 }
 
 #[test]
+fn the_rest_of_a_column_can_settle_a_doubtful_cell() {
+    for (cells, first) in [
+        ("(4);3;(1 2)", "(4)"),
+        ("(4);-3", "(4)"),
+        ("[4];3", "(4)"),
+        ("1.200;3;0.5", "1.2"),
+        ("1.200;3.000", "1.2"),
+    ] {
+        let rows = cells.split(';').zip(0..).map(|(cell, row)| format!("{row},{cell}\n"));
+        let problem = read("a.csv", &rows.collect::<String>()).expect(cells);
+        assert_eq!(problem.examples()[0].result.to_string(), first);
+    }
+}
+
+#[test]
 fn punctuation_in_a_json_string_stays_there() {
     let json = r#"{"input":{"b":0,"a\"":["], \\",{},[[]],true],"b" : "{:"},"output":""}"#;
     let expected = r#"(check-equal? (f '((|a"| "], \\" () (()) #t) (b . "{:"))) "")"#;
@@ -138,6 +153,8 @@ fn a_bad_row_is_named_by_its_line() {
         ("a.csv", "1,5;2\n2,5;3\n", 1, "a number such as"),
         ("a.csv", "1,2\n$3,4\n", 2, "a number such as"),
         ("a.csv", "1;2\n1.200;3\n", 2, "could be either"),
+        ("a.tsv", "37\t2\n1.200\t3\n", 2, "in column 1: expected 1200 or 1.2"),
+        ("a.csv", "1,2\n3,(4)\n5,6\n", 2, "in column 2: expected -4 or [4]"),
         ("a.csv", "1,2\nNaN,3\n", 2, "expected a value"),
         ("a.csv", "1\n2\n", 1, "arguments and then a result"),
         ("a.csv", "fruit,colour\napple,red\n", 1, "a header or an example"),

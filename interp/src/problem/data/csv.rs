@@ -3,6 +3,7 @@
 use annai_kanren::Value;
 use csv::{ReaderBuilder, StringRecord};
 
+use super::column::Column;
 use super::sharing::Sharing;
 use super::{Table, cell, header};
 use crate::error::ProblemError;
@@ -50,6 +51,7 @@ pub(super) fn read(table: &mut Table) -> Result<(), ProblemError> {
         let mut count = 0;
         body().try_for_each(|row| table.count_row(&mut count, row.text))?;
     }
+    let mut seen = vec![Column::default(); columns.len()];
     for row in body() {
         check_quotes(table, &row, separator)?;
         if !row.columns().eq(columns.iter().copied()) {
@@ -62,14 +64,21 @@ pub(super) fn read(table: &mut Table) -> Result<(), ProblemError> {
                 Expected("an example, and this repeats the header").at(table.place(row.text))
             );
         }
-        let mut values =
-            values(&row, &mut table.sharing).map_err(|it| it.at(table.place(row.text)))?;
-        let Some(result) = values.pop().filter(|_| !values.is_empty()) else {
-            let expected = "arguments and then a result, with commas, semicolons or tabs between";
-            return Err(Expected(expected).at(table.place(row.text)));
-        };
-        table.add(values, result, row.text);
+        seen.iter_mut().zip(row.cells()).for_each(|(column, (_, cell))| column.add(cell, row.text));
+        add_example(table, &row)?;
     }
+    let doubt = seen.iter().zip(columns).find_map(|(column, index)| Some((column.doubt()?, index)));
+    let Some(((row, expected), index)) = doubt else { return Ok(()) };
+    Err(Cell { column: index + 1, cause: Expected(expected).into() }.at(table.place(row)))
+}
+
+fn add_example(table: &mut Table, row: &Row) -> Result<(), ProblemError> {
+    let mut values = values(row, &mut table.sharing).map_err(|it| it.at(table.place(row.text)))?;
+    let Some(result) = values.pop().filter(|_| !values.is_empty()) else {
+        let expected = "arguments and then a result, with commas, semicolons or tabs between";
+        return Err(Expected(expected).at(table.place(row.text)));
+    };
+    table.add(values, result, row.text);
     Ok(())
 }
 

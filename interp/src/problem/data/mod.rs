@@ -1,6 +1,7 @@
 //! Examples from data files. Their limits are checked on the text, before values take up memory.
 
 mod cell;
+mod column;
 mod csv;
 mod header;
 mod json;
