@@ -56,6 +56,9 @@ pub enum Stop {
     /// [`Limits::memory`] ran out, or the 2 GiB that terms can address.
     #[error("the memory limit was reached")]
     MemoryLimit,
+    /// A number passed the size up to which an operation on it is quick.
+    #[error("a number is too large to compute with")]
+    NumberTooLarge,
     /// [`Limits::cancel`] was raised.
     #[error("the search was interrupted")]
     Interrupted,
@@ -86,6 +89,9 @@ pub(crate) struct Meter {
     deadline: Option<Instant>,
     cancel: Cancel,
     stop: Option<Stop>,
+    /// Whether a number that is too large ends only its own branch.
+    pub(crate) outlives_overflow: bool,
+    has_overflowed: bool,
 }
 
 impl Meter {
@@ -99,6 +105,8 @@ impl Meter {
             deadline: limits.time.and_then(|time| Instant::now().checked_add(time)),
             cancel: limits.cancel,
             stop: None,
+            outlives_overflow: false,
+            has_overflowed: false,
         }
     }
 
@@ -187,6 +195,20 @@ impl Meter {
     #[inline]
     pub(crate) fn status(&self) -> Result<(), Stop> {
         self.stop.map_or(Ok(()), Err)
+    }
+
+    /// Notes that a branch is lost to a number that is too large.
+    #[cold]
+    pub(crate) fn overflow(&mut self) {
+        self.has_overflowed = true;
+        if !self.outlives_overflow {
+            self.halt(Stop::NumberTooLarge);
+        }
+    }
+
+    /// Fails if a branch was lost, so that running out of the others proves nothing.
+    pub(crate) fn check_nothing_lost(&self) -> Result<(), Stop> {
+        if self.has_overflowed { Err(Stop::NumberTooLarge) } else { Ok(()) }
     }
 
     /// Stops the search, and returns the first reason that it was given.

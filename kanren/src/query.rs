@@ -8,6 +8,7 @@ use crate::compile::Code;
 use crate::data::{Atom, Value};
 use crate::frontier::Site;
 use crate::host::Answers;
+use crate::language::Primitive;
 use crate::limits::Limits;
 use crate::store::{State, Store, Term};
 
@@ -44,6 +45,10 @@ impl Relation {
     /// Whether it calls a goal that Rust answers, such as `int+o`.
     pub fn has_primitives(&self) -> bool {
         self.0.sites.iter().any(|site| site.primitive.is_some())
+    }
+
+    pub(crate) fn has_oracles(&self) -> bool {
+        self.0.sites.iter().filter_map(|site| site.primitive.as_ref()).any(Primitive::is_oracle)
     }
 
     /// The number of arguments.

@@ -160,6 +160,7 @@ fn advice(stop: Stop) -> &'static str {
         Stop::Timeout => "; --timeout sets it",
         Stop::StepLimit => "; --max-steps sets it",
         Stop::MemoryLimit => "; --max-memory sets it",
+        Stop::NumberTooLarge => "; docs/minikanren.md gives the sizes",
         Stop::Interrupted | Stop::Fault | Stop::NotFirstOrder => "",
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use annai::training::GuideFile;
 use annai::{Guide, GuideError, Language, Program, Relation, Scorer};
 use annai_guide::NeuralScorer;
-use annai_kanren::{ConstantCosts, Guidance};
+use annai_kanren::{ConstantCosts, Guidance, RunError};
 use clap::Args;
 
 use super::console::Terminal;
@@ -33,15 +33,18 @@ pub struct Run {
 impl Run {
     pub fn execute(&self) -> Result<(), Failure> {
         let source = read_source(&self.file)?;
+        let budget = self.limits.start();
         let language = self.language()?;
         let guidance = self.guidance(language.as_ref())?;
         let mut program = language.map_or_else(Program::new, |it| it.program().clone());
-        let (limits, console) = (self.limits.limits(), &mut Terminal::for_file());
-        exit(
-            program
-                .execute_guided(&source, limits, console, guidance.as_deref())
-                .map_err(Failure::from),
-        )
+        // Loading a guide takes none of the program's time.
+        let (budget, console) = (budget.restarted(), &mut Terminal::for_file());
+        let ending =
+            program.execute_guided(&source, budget.remaining(), console, guidance.as_deref());
+        exit(ending.map_err(|error| match error {
+            RunError::Stopped(stop) => Failure::Stopped(budget.blame(stop)),
+            other => other.into(),
+        }))
     }
 
     fn guide_file(&self) -> Option<&Path> {

@@ -139,3 +139,10 @@ fn a_guide_that_cannot_steer_a_query_says_why() {
         assert!(finished.stderr.contains(cause), "{finished:?}");
     }
 }
+
+#[test]
+fn the_memory_limit_counts_the_forms_of_a_file() {
+    let file = format!("(quote ({}))", "1 ".repeat(1_000_000));
+    let finished = annai(&["run", "-", "--max-memory", "16M"], &file);
+    assert!(finished.status == Some(1) && finished.stderr.contains("memory limit"), "{finished:?}");
+}

@@ -10,6 +10,15 @@ fn assert_prints(arguments: &[&str], input: &str, expected: &str) {
     assert_eq!((finished.status, &*finished.stdout, &*finished.stderr), (Some(0), expected, ""));
 }
 
+/// Each step of this helper is an operation on a million bits, so its fuel would last for hours.
+#[test]
+fn a_helper_on_long_numbers_stops_at_the_time_limit() {
+    let file = "(define (root n) (integer-sqrt (expt 7 (+ n 400000)))) (define (f n) (root ??))
+                (check-equal? (f 1) 77) (check-equal? (f 2) 3)";
+    let finished = annai(&["synth", "-", "--timeout", "0.2"], file);
+    assert!(finished.status == Some(1) && finished.stderr.contains("time limit"), "{finished:?}");
+}
+
 #[test]
 fn the_example_problems_are_solved() {
     for (name, expected) in [

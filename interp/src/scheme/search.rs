@@ -13,6 +13,7 @@ use super::rules::{CLAUSES, Cursor};
 use super::runtime::{Datum, Runtime};
 use super::sketch::{Sketch, Start};
 use super::table::{Grammar, Tables};
+use crate::clock::Clock;
 use crate::error::ProblemError;
 use crate::problem::Problem;
 
@@ -59,6 +60,7 @@ impl Search {
     ) -> Result<Self, ProblemError> {
         let mut runtime = Runtime::new();
         runtime.max_cells = limits.memory.unwrap_or(usize::MAX) / size_of::<[Datum; 2]>();
+        runtime.host.clock = Some(Clock::start(limits.clone()));
         let start = Start::new(problem, &mut runtime)?;
         let free_work = LEAST_FREE_WORK.max(FREE_WORK_PER_PART * start.size() as u64);
         let grammar =

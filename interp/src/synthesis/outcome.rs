@@ -25,7 +25,7 @@ impl Status {
             Self::Stopped(Stop::StepLimit) => "step-limit",
             Self::Stopped(Stop::MemoryLimit) => "memory-limit",
             Self::Stopped(Stop::Interrupted) => "interrupted",
-            Self::Stopped(Stop::Fault | Stop::NotFirstOrder) => "error",
+            Self::Stopped(Stop::Fault | Stop::NotFirstOrder | Stop::NumberTooLarge) => "error",
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Tests of the public API, written in the syntax that a user types.
 
 mod answers;
+mod atoms;
 mod checker;
 mod data;
 mod diagnostics;

@@ -36,9 +36,14 @@ fn in_host(program: &mut Program, expression: &Value) -> String {
 }
 
 fn in_racket(expressions: &[Value]) -> Vec<String> {
+    judged_by(JUDGE, expressions)
+}
+
+/// The line that a Racket program prints for each of `expressions`.
+pub fn judged_by(program: &str, expressions: &[Value]) -> Vec<String> {
     let folder = tempfile::tempdir().unwrap();
     let (judge, input) = (folder.path().join("judge.rkt"), folder.path().join("input"));
-    std::fs::write(&judge, JUDGE).unwrap();
+    std::fs::write(&judge, program).unwrap();
     std::fs::write(&input, Value::list(expressions.to_vec()).to_string()).unwrap();
     let output = Command::new("racket").args([judge, input]).output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));

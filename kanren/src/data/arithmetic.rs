@@ -4,10 +4,11 @@ use std::cmp::Ordering;
 
 use num_bigint::BigInt;
 use num_integer::Integer;
-use num_rational::BigRational;
-use num_traits::{Pow, Zero};
+use num_traits::Zero;
 
 use super::Number;
+use super::exact::Exact;
+use super::exact::Refusal::{self, Undefined};
 
 /// An operation on two numbers.
 #[derive(Clone, Copy)]
@@ -22,20 +23,23 @@ pub(crate) enum Operation {
 }
 
 impl Number {
-    /// The result, or `None` for a division by zero or an integer division of other numbers.
+    /// It is undefined for a division by zero, and for an integer division of other numbers.
     #[inline]
-    pub(crate) fn combine(&self, operation: Operation, other: &Self) -> Option<Self> {
+    pub(crate) fn combine(&self, operation: Operation, other: &Self) -> Result<Self, Refusal> {
         let small = self.as_i64().zip(other.as_i64());
         match small.and_then(|(left, right)| operation.on_small(left, right)) {
-            Some(result) => Some(result.into()),
+            Some(result) => Ok(result.into()),
             None => self.combine_in_full(operation, other),
         }
     }
 
-    fn combine_in_full(&self, operation: Operation, other: &Self) -> Option<Self> {
+    fn combine_in_full(&self, operation: Operation, other: &Self) -> Result<Self, Refusal> {
         match self.to_exact().zip(other.to_exact()) {
-            Some((left, right)) => operation.on_exact(left, right).map(Self::from),
-            None => operation.on_floats(self.to_float(), other.to_float()).map(Self::from),
+            Some((left, right)) => operation.on_exact(&left, &right).map(Self::from),
+            None => operation
+                .on_floats(self.to_float(), other.to_float())
+                .map(Self::from)
+                .ok_or(Undefined),
         }
     }
 
@@ -50,33 +54,37 @@ impl Number {
         }
     }
 
-    pub(crate) fn power(&self, exponent: &Self) -> Option<Self> {
-        match self.to_exact().zip(exponent.as_i64()) {
-            Some((base, exponent)) if base.is_zero() && exponent < 0 => None,
-            Some((base, exponent)) => Some(Pow::pow(base, exponent).into()),
-            None => Some(self.to_float().powf(exponent.to_float()).into()),
+    pub(crate) fn power(&self, exponent: &Self) -> Result<Self, Refusal> {
+        match self.to_exact().zip(exponent.to_integer()) {
+            Some((base, exponent)) => base.power(&exponent).map(Self::from),
+            None => Ok(self.to_float().powf(exponent.to_float()).into()),
         }
     }
 
     pub(crate) fn floor(&self) -> Self {
-        self.to_exact().map_or_else(|| self.to_float().floor().into(), |exact| exact.floor().into())
+        let Some(exact) = self.to_exact() else { return self.to_float().floor().into() };
+        let (numerator, denominator) = exact.terms();
+        numerator.div_floor(denominator).into()
     }
 
     /// Exact for a perfect square.
-    pub(crate) fn square_root(&self) -> Option<Self> {
-        let rounded = (self.to_float() >= 0.0).then(|| self.to_float().sqrt())?;
-        let integer = self.to_exact().filter(BigRational::is_integer).map(|it| it.to_integer());
-        let root = integer.and_then(|square| Some(square.sqrt()).filter(|it| it * it == square));
-        Some(root.map_or(rounded.into(), |root| BigRational::from_integer(root).into()))
+    pub(crate) fn square_root(&self) -> Result<Self, Refusal> {
+        let rounded = (self.to_float() >= 0.0).then(|| self.to_float().sqrt()).ok_or(Undefined)?;
+        let root = self.to_exact().map_or(Ok(None), |square| square.whole_root())?;
+        Ok(root.map_or(rounded.into(), Self::from))
     }
 
     pub(crate) fn is_integer(&self) -> bool {
+        let is_whole = || self.to_float().fract() == 0.0;
         self.as_i64().is_some()
-            || self.to_exact().map_or(self.to_float().fract() == 0.0, |exact| exact.is_integer())
+            || self.to_exact().map_or_else(is_whole, |exact| exact.as_integer().is_some())
     }
 
-    pub(crate) fn exactly(&self) -> Option<Self> {
-        self.to_exact().or_else(|| BigRational::from_float(self.to_float())).map(Self::from)
+    pub(crate) fn exactly(&self) -> Result<Self, Refusal> {
+        if self.is_exact() {
+            return Ok(self.clone());
+        }
+        Exact::from_float(self.to_float()).map(Self::from).ok_or(Undefined)
     }
 }
 
@@ -94,30 +102,21 @@ impl Operation {
         }
     }
 
-    fn on_exact(self, left: BigRational, right: BigRational) -> Option<BigRational> {
-        match self {
-            Self::Divide => (!right.is_zero()).then(|| left / right),
-            // Fractions are reduced after each operation, which is slow for long integers.
-            _ if left.is_integer() && right.is_integer() => {
-                self.on_integers(left.numer(), right.numer()).map(BigRational::from_integer)
+    fn on_exact(self, left: &Exact, right: &Exact) -> Result<Exact, Refusal> {
+        let ((top, bottom), (other_top, other_bottom)) = (left.terms(), right.terms());
+        let (numerator, denominator) = match self {
+            Self::Add => (top * other_bottom + other_top * bottom, bottom * other_bottom),
+            Self::Subtract => (top * other_bottom - other_top * bottom, bottom * other_bottom),
+            Self::Multiply => (top * other_top, bottom * other_bottom),
+            Self::Divide => (top * other_bottom, bottom * other_top),
+            _ if left.as_integer().and(right.as_integer()).is_none_or(BigInt::is_zero) => {
+                return Err(Undefined);
             }
-            Self::Add => Some(left + right),
-            Self::Subtract => Some(left - right),
-            Self::Multiply => Some(left * right),
-            Self::Quotient | Self::Remainder | Self::Modulo => None,
-        }
-    }
-
-    fn on_integers(self, left: &BigInt, right: &BigInt) -> Option<BigInt> {
-        Some(match self {
-            Self::Add => left + right,
-            Self::Subtract => left - right,
-            Self::Multiply => left * right,
-            _ if right.is_zero() => return None,
-            Self::Divide | Self::Quotient => left / right,
-            Self::Remainder => left % right,
-            Self::Modulo => left.mod_floor(right),
-        })
+            Self::Quotient => return Ok((top / other_top).into()),
+            Self::Remainder => return Ok((top % other_top).into()),
+            Self::Modulo => return Ok(top.mod_floor(other_top).into()),
+        };
+        Exact::fraction(numerator, denominator)
     }
 
     fn on_floats(self, left: f64, right: f64) -> Option<f64> {

@@ -6,7 +6,7 @@ use std::fmt::{self, Write};
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use super::{Number, Object};
+use super::{Number, Object, is_numeral};
 
 /// The characters that are written by name. The first name of a character is the one printed.
 pub(crate) const CHARACTER_NAMES: [(&str, char); 12] = [
@@ -184,12 +184,12 @@ fn write_string(text: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     out.write_char('"')
 }
 
-/// Writes the name so that it reads back as the same symbol.
+/// Writes the name so that it reads back as the same symbol, here and in Racket.
 fn write_symbol(name: &str, out: &mut fmt::Formatter<'_>) -> fmt::Result {
     let misleading = name.is_empty()
         || name == "."
         || (name.starts_with('#') && !name.starts_with("#%"))
-        || Number::parse(name).is_some();
+        || is_numeral(name);
     if misleading || !name.chars().all(is_plain) {
         write!(out, "|{}|", name.replace('|', "|\\||"))
     } else {

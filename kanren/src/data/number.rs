@@ -1,12 +1,14 @@
 //! Numbers as data: exact ones of any size, and floating-point ones.
 
+use std::borrow::Cow;
 use std::cmp::Ordering;
 use std::fmt;
 use std::sync::Arc;
 
 use num_bigint::BigInt;
-use num_rational::BigRational;
-use num_traits::{ToPrimitive, Zero};
+use num_traits::ToPrimitive;
+
+use super::exact::Exact;
 
 /// A Scheme number. Equality is `equal?`, so `1` and `1.0` differ.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -16,11 +18,20 @@ pub struct Number(Form);
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 enum Form {
     Small(i64),
-    Large(Arc<BigRational>),
+    Large(Arc<Exact>),
     FloatBits(u64),
 }
 
 impl Number {
+    /// Converting a numeral takes quadratic time, which stays under a second at this length.
+    pub(crate) const MAX_DIGITS: usize = 100_000;
+
+    /// Whether `text` has the form of an exact number, and is too long to be converted.
+    pub(crate) fn is_too_long(text: &str, radix: u32) -> bool {
+        let numeric = |character: char| character.is_digit(radix) || "+-/".contains(character);
+        text.len() > Self::MAX_DIGITS && text.chars().all(numeric)
+    }
+
     /// The number that `text` spells in decimal, such as `-7`, `2/3` or `1.5e3`.
     pub fn parse(text: &str) -> Option<Self> {
         match text {
@@ -49,11 +60,8 @@ impl Number {
             return None;
         }
         let numerator = BigInt::parse_bytes(numerator.as_bytes(), radix)?;
-        if denominator == "1" {
-            return Some(BigRational::from_integer(numerator).into());
-        }
         let denominator = BigInt::parse_bytes(denominator.as_bytes(), radix)?;
-        (!denominator.is_zero()).then(|| BigRational::new(numerator, denominator).into())
+        Exact::fraction(numerator, denominator).ok().map(Self::from)
     }
 
     /// The value, if this is an exact integer that fits.
@@ -67,21 +75,30 @@ impl Number {
     /// The size of the digits that the number points to.
     pub(crate) fn payload_bytes(&self) -> usize {
         let Form::Large(large) = &self.0 else { return 0 };
-        size_of::<BigRational>() + ((large.numer().bits() + large.denom().bits()) / 8) as usize
+        size_of::<Exact>() + (large.bits() / 8) as usize
     }
 
-    pub(crate) fn to_exact(&self) -> Option<BigRational> {
+    pub(crate) fn is_exact(&self) -> bool {
+        !matches!(self.0, Form::FloatBits(_))
+    }
+
+    pub(super) fn to_exact(&self) -> Option<Cow<'_, Exact>> {
         match &self.0 {
-            Form::Small(small) => Some(BigRational::from_integer((*small).into())),
-            Form::Large(large) => Some(BigRational::clone(large)),
+            Form::Small(small) => Some(Cow::Owned(BigInt::from(*small).into())),
+            Form::Large(large) => Some(Cow::Borrowed(large)),
             Form::FloatBits(_) => None,
         }
+    }
+
+    /// The value, if this is an exact integer.
+    pub(crate) fn to_integer(&self) -> Option<BigInt> {
+        self.to_exact()?.as_integer().cloned()
     }
 
     pub(crate) fn to_float(&self) -> f64 {
         match &self.0 {
             Form::Small(small) => *small as f64,
-            Form::Large(large) => large.to_f64().unwrap_or(f64::NAN),
+            Form::Large(large) => large.to_float(),
             Form::FloatBits(bits) => f64::from_bits(*bits),
         }
     }
@@ -99,9 +116,15 @@ impl From<f64> for Number {
     }
 }
 
-impl From<BigRational> for Number {
-    fn from(exact: BigRational) -> Self {
-        match exact.numer().to_i64().filter(|_| exact.is_integer()) {
+impl From<BigInt> for Number {
+    fn from(integer: BigInt) -> Self {
+        Exact::from(integer).into()
+    }
+}
+
+impl From<Exact> for Number {
+    fn from(exact: Exact) -> Self {
+        match exact.as_integer().and_then(BigInt::to_i64) {
             Some(small) => small.into(),
             None => Self(Form::Large(Arc::new(exact))),
         }

@@ -1,6 +1,6 @@
 //! Conversions between Rust's values and [`Value`]. Sequences and tuples are lists.
 
-use num_rational::BigRational;
+use num_bigint::BigInt;
 
 use crate::data::{Atom, Number, Value};
 use crate::host::excerpt;
@@ -44,15 +44,14 @@ macro_rules! integers {
         impl From<$integer> for Value {
             #[inline]
             fn from(integer: $integer) -> Self {
-                let large = |_| Number::from(BigRational::from_integer(integer.into()));
+                let large = |_| Number::from(BigInt::from(integer));
                 i64::try_from(integer).map_or_else(large, Number::from).into()
             }
         }
 
         impl FromValue for $integer {
             fn from_value(value: &Value) -> Option<Self> {
-                let exact = Number::from_value(value)?.to_exact().filter(BigRational::is_integer)?;
-                exact.numer().try_into().ok()
+                Number::from_value(value)?.to_integer()?.try_into().ok()
             }
         }
     )*};

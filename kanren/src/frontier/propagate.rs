@@ -130,7 +130,7 @@ impl Propagator<'_> {
 
     /// Whether the constraint is a goal that only a scorer can answer.
     pub(super) fn is_oracle(&self, constraint: Term) -> bool {
-        self.primitive(constraint).is_some_and(|primitive| primitive.function.is_none())
+        self.primitive(constraint).is_some_and(Primitive::is_oracle)
     }
 
     /// Whether the constraint is a primitive whose inputs are not ground yet.

@@ -51,6 +51,8 @@ impl SearchSpace {
     /// The space of `query`.
     pub fn new(query: &Query, limits: Limits) -> Self {
         let (mut store, program, calls) = query.instantiate(limits);
+        // Among all programs some square in a loop, and that is no reason to give up the others.
+        store.meter.outlives_overflow = true;
         let suspend = |(arguments, example): (&Vec<Term>, u32)| {
             store.heap.suspension(Code::ENTRY, example, arguments)
         };
@@ -202,6 +204,11 @@ impl SearchSpace {
     /// The stop that has already happened, if any.
     pub(super) fn status(&self) -> Result<(), Stop> {
         self.machine.store.meter.status()
+    }
+
+    /// Fails if a candidate was dropped that might have had an answer.
+    pub(super) fn check_nothing_lost(&self) -> Result<(), Stop> {
+        self.machine.store.meter.check_nothing_lost()
     }
 
     /// Whether the candidate's next constraint is an oracle's.

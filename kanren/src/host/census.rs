@@ -34,10 +34,12 @@ impl Changed {
 
 /// Shows `visit` each part of `root` whose address is not in `seen`, inside mutable objects too.
 pub(crate) fn walk(root: &Value, seen: &mut FxHashSet<usize>, mut visit: impl FnMut(&Value)) {
-    let mut contents = Vec::new();
-    walk_pairs(root, seen, &mut visit, &mut contents);
-    while let Some(content) = contents.pop() {
-        walk_pairs(&content, seen, &mut visit, &mut contents);
+    let mut mutables = Vec::new();
+    walk_pairs(root, seen, &mut visit, &mut mutables);
+    while let Some(mutable) = mutables.pop() {
+        // Items are taken one by one, since a copy of all would double the memory being measured.
+        let item = |index: usize| mutable.items().get(index).cloned();
+        (0..).map_while(item).for_each(|item| walk_pairs(&item, seen, &mut visit, &mut mutables));
     }
 }
 
@@ -45,7 +47,7 @@ fn walk_pairs(
     root: &Value,
     seen: &mut FxHashSet<usize>,
     visit: &mut impl FnMut(&Value),
-    contents: &mut Vec<Value>,
+    mutables: &mut Vec<Arc<Mutable>>,
 ) {
     let mut pending = smallvec::SmallVec::<[&Value; 16]>::from_slice(&[root]);
     while let Some(part) = pending.pop() {
@@ -56,7 +58,7 @@ fn walk_pairs(
         if let Some((car, cdr)) = part.as_pair() {
             pending.extend([cdr, car]);
         } else if let Some(Kind::Mutable(mutable)) = part.as_object() {
-            contents.extend(mutable.0.items().iter().cloned());
+            mutables.push(mutable.0.clone());
         }
     }
 }

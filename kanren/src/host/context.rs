@@ -94,6 +94,13 @@ impl<'a> Context<'a> {
         (0..bytes / BYTES_PER_TICK).try_for_each(|_| self.tick())
     }
 
+    /// Looks at the clock if an operation is on this much text or this many digits. One on a long
+    /// number can outlast a whole step.
+    #[inline]
+    pub(super) fn keep_time(&mut self, bytes: usize) -> Result<(), Interruption> {
+        if bytes < BYTES_PER_TICK { Ok(()) } else { Ok(self.meter.check()?) }
+    }
+
     #[cold]
     fn refuel(&mut self) -> Result<(), Interruption> {
         self.meter.count_step()?;
@@ -107,6 +114,14 @@ impl<'a> Context<'a> {
             return Err(self.meter.halt(Stop::MemoryLimit).into());
         }
         Ok(())
+    }
+
+    /// Fails unless there is time left, and room for a file whose forms take this much.
+    pub(crate) fn allow_reading(&mut self, bytes: usize) -> Result<(), Stop> {
+        if self.live + bytes > self.meter.max_memory() {
+            self.meter.halt(Stop::MemoryLimit);
+        }
+        self.meter.check()
     }
 
     /// The limits for a search that starts now.

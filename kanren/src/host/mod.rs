@@ -17,6 +17,6 @@ pub use context::Console;
 pub(crate) use context::{Context, Interruption, PAIR_BYTES, Silence};
 pub(crate) use evaluator::{Evaluator, Guess};
 pub(crate) use globals::{Globals, Slot};
-pub(crate) use primitives::{Builtin, builtin, excerpt, format};
+pub(crate) use primitives::{Builtin, builtin, excerpt, format, written};
 pub use search::Answers;
 pub(crate) use search::{Linkage, Search, answer_count};

@@ -97,3 +97,9 @@ impl From<ReadError> for LoadError {
         Self { place: error.place, kind: LoadErrorKind::Read(error.kind) }
     }
 }
+
+impl From<ReadError> for RunError {
+    fn from(error: ReadError) -> Self {
+        Self::Fault(error.into())
+    }
+}

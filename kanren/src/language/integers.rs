@@ -1,43 +1,53 @@
 //! Arithmetic and bit operations, as goals that wait until their inputs are ground.
 //!
-//! Integers have 64 bits, so that a random program cannot fill the memory by squaring. A goal fails
-//! if an input is anything else, or if its result does not exist or fit.
+//! A goal fails if an input is not an exact integer, or if its result does not exist.
 
+use std::cmp::Ordering;
 use std::sync::{Arc, LazyLock};
 
+use num_bigint::BigInt;
+use num_traits::{Signed, ToPrimitive, Zero};
+
 use super::Primitive;
-use crate::data::{Shared, Value};
+use crate::data::Operation::{Add, Modulo, Multiply, Quotient, Remainder, Subtract};
+use crate::data::{self, Atom, Number, Refusal, Shared, Value};
+
+/// A random program that squares in a loop soon reaches any size. Up to this one, a goal is about as
+/// quick as the steps between two looks at the clock.
+const MAX_BITS: u64 = 1 << 16;
 
 #[derive(Clone, Copy)]
 enum Operation {
-    Unary(fn(i64) -> Option<i64>),
-    Binary(fn(i64, i64) -> Option<i64>),
-    Comparison(fn(&i64, &i64) -> bool),
+    Arithmetic(data::Operation),
+    Unary(fn(BigInt) -> BigInt),
+    Binary(fn(BigInt, BigInt) -> BigInt),
+    Shift,
+    Comparison(fn(Ordering) -> bool),
     /// On 32-bit words, which wrap around. An input stands for its low 32 bits.
     UnaryWord(fn(u32) -> u32),
     BinaryWord(fn(u32, u32) -> u32),
 }
 
-use Operation::{Binary, BinaryWord, Comparison, Unary, UnaryWord};
+use Operation::{Arithmetic, Binary, BinaryWord, Comparison, Shift, Unary, UnaryWord};
 
 const OPERATIONS: [(&str, Operation); 25] = [
-    ("int+o", Binary(i64::checked_add)),
-    ("int-o", Binary(i64::checked_sub)),
-    ("int*o", Binary(i64::checked_mul)),
-    ("int-quotiento", Binary(i64::checked_div)),
-    ("int-remaindero", Binary(i64::checked_rem)),
-    ("int-moduloo", Binary(modulo)),
-    ("int-mino", Binary(|left, right| Some(left.min(right)))),
-    ("int-maxo", Binary(|left, right| Some(left.max(right)))),
-    ("int-abso", Unary(i64::checked_abs)),
-    ("int=o", Comparison(i64::eq)),
-    ("int<o", Comparison(i64::lt)),
-    ("int<=o", Comparison(i64::le)),
-    ("bit-ando", Binary(|left, right| Some(left & right))),
-    ("bit-oro", Binary(|left, right| Some(left | right))),
-    ("bit-xoro", Binary(|left, right| Some(left ^ right))),
-    ("bit-noto", Unary(|bits| Some(!bits))),
-    ("bit-shifto", Binary(shift)),
+    ("int+o", Arithmetic(Add)),
+    ("int-o", Arithmetic(Subtract)),
+    ("int*o", Arithmetic(Multiply)),
+    ("int-quotiento", Arithmetic(Quotient)),
+    ("int-remaindero", Arithmetic(Remainder)),
+    ("int-moduloo", Arithmetic(Modulo)),
+    ("int-mino", Binary(Ord::min)),
+    ("int-maxo", Binary(Ord::max)),
+    ("int-abso", Unary(|integer| integer.abs())),
+    ("int=o", Comparison(Ordering::is_eq)),
+    ("int<o", Comparison(Ordering::is_lt)),
+    ("int<=o", Comparison(Ordering::is_le)),
+    ("bit-ando", Binary(|left, right| left & right)),
+    ("bit-oro", Binary(|left, right| left | right)),
+    ("bit-xoro", Binary(|left, right| left ^ right)),
+    ("bit-noto", Unary(|bits| !bits)),
+    ("bit-shifto", Shift),
     ("word+o", BinaryWord(u32::wrapping_add)),
     ("word-o", BinaryWord(u32::wrapping_sub)),
     ("word*o", BinaryWord(u32::wrapping_mul)),
@@ -64,30 +74,48 @@ pub(crate) fn integer_goal(name: &str) -> Option<Shared<Primitive>> {
 }
 
 impl Operation {
-    fn apply(self, inputs: &[Value]) -> Option<Value> {
-        let (first, last) = (inputs.first()?.as_i64()?, inputs.last()?.as_i64()?);
-        Some(match self {
-            Unary(function) => function(first)?.into(),
-            Binary(function) => function(first, last)?.into(),
-            Comparison(function) => function(&first, &last).into(),
-            UnaryWord(function) => i64::from(function(first as u32)).into(),
-            BinaryWord(function) => i64::from(function(first as u32, last as u32)).into(),
-        })
+    fn apply(self, inputs: &[Value]) -> Result<Value, Refusal> {
+        let (first, last) = (operand(inputs.first())?, operand(inputs.last())?);
+        let integer = |number: &Number| number.to_integer().ok_or(Refusal::Undefined);
+        let result: Number = match self {
+            Comparison(holds) => return Ok(first.compare(last).is_some_and(holds).into()),
+            Arithmetic(operation) => first.combine(operation, last)?,
+            Unary(function) => function(integer(first)?).into(),
+            Binary(function) => function(integer(first)?, integer(last)?).into(),
+            Shift => shift(integer(first)?, &integer(last)?)?.into(),
+            UnaryWord(function) => i64::from(function(word(first))).into(),
+            BinaryWord(function) => i64::from(function(word(first), word(last))).into(),
+        };
+        check_integer(&result).map(|()| result.into())
     }
 }
 
-/// The remainder that has the sign of the divisor.
-fn modulo(dividend: i64, divisor: i64) -> Option<i64> {
-    let remainder = dividend.checked_rem(divisor)?;
-    let has_other_sign = remainder != 0 && (remainder < 0) != (divisor < 0);
-    Some(if has_other_sign { remainder + divisor } else { remainder })
+fn operand(input: Option<&Value>) -> Result<&Number, Refusal> {
+    let Some(Value::Atom(Atom::Number(number))) = input else { return Err(Refusal::Undefined) };
+    check_integer(number).map(|()| number)
+}
+
+#[inline]
+fn check_integer(number: &Number) -> Result<(), Refusal> {
+    if number.as_i64().is_some() {
+        return Ok(());
+    }
+    let bits = number.to_integer().ok_or(Refusal::Undefined)?.bits();
+    if bits > MAX_BITS { Err(Refusal::TooLarge) } else { Ok(()) }
+}
+
+/// The low 32 bits of an integer, in two's complement.
+fn word(integer: &Number) -> u32 {
+    let low_bits = || (integer.to_integer()? & BigInt::from(u32::MAX)).to_i64();
+    integer.as_i64().or_else(low_bits).unwrap_or_default() as u32
 }
 
 /// To the left, or to the right if `by` is negative, as Racket's `arithmetic-shift`.
-fn shift(bits: i64, by: i64) -> Option<i64> {
-    let distance = by.unsigned_abs().min(64) as u32;
-    if by < 0 {
-        return Some(bits.unbounded_shr(distance));
+fn shift(bits: BigInt, by: &BigInt) -> Result<BigInt, Refusal> {
+    match by.magnitude().to_u64().filter(|&distance| distance <= MAX_BITS) {
+        distance if by.is_negative() => Ok(bits >> distance.unwrap_or(MAX_BITS)),
+        Some(distance) => Ok(bits << distance),
+        None if bits.is_zero() => Ok(bits),
+        None => Err(Refusal::TooLarge),
     }
-    (i128::from(bits) << distance).try_into().ok()
 }

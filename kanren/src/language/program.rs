@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::primitive::Function;
 use super::session::{Guidance, Session};
 use super::{LoadError, LoadErrorKind, Primitive, RunError};
-use crate::data::{Kind, Shared, Value};
+use crate::data::{Kind, Refusal, Shared, Value};
 use crate::embed::OpenGoal;
 use crate::expand::{Dialect, Namespace, is_racket_name};
 use crate::host::{Code, Console, Constraint, Context, Interruption, Silence};
@@ -173,6 +173,7 @@ impl Program {
         inputs: u8,
         function: impl Fn(&[Value]) -> Option<Value> + Send + Sync + 'static,
     ) {
+        let function = move |inputs: &[Value]| function(inputs).ok_or(Refusal::Undefined);
         self.define_rust_goal(name, inputs, Some(Arc::new(function)));
     }
 

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use rustc_hash::FxHashSet;
 
 use super::LoadErrorKind::{Raised, Unreadable};
-use super::{LoadError, Run, RunError, files};
+use super::{Run, RunError, files};
 use crate::answer::Answer;
 use crate::data::Value;
 use crate::expand::{Dialect, Expander, Namespace, Statement};
 use crate::frontier::{Frontier, ScoreError, Scorer, SearchError};
 use crate::host::{
-    Context, Evaluator, Interruption, PAIR_BYTES, Search, answer_count, builtin, format,
+    Context, Evaluator, Interruption, PAIR_BYTES, Search, answer_count, builtin, format, written,
 };
 use crate::lift::{Strictness, lift_query, lift_query_by_goals};
 use crate::query::Relation;
@@ -89,7 +89,9 @@ impl<'a> Session<'a> {
     }
 
     fn open(&mut self, source: &Source) -> Result<(), RunError> {
-        let document = Document::read(source).map_err(LoadError::from)?;
+        let document = Document::read_while(source, |bytes| {
+            Ok::<_, RunError>(self.context.allow_reading(bytes)?)
+        })?;
         document.forms().for_each(|form| self.namespace.foresee(form.value()));
         let forms = document.forms().rev().map(|form| (form.value().clone(), form.place()));
         self.files.push(File { places: Places::new(&document), forms: forms.collect() });
@@ -210,9 +212,11 @@ impl<'a> Session<'a> {
         let (mut text, mut found) = (String::new(), 0);
         let ending = loop {
             let next = if found == count { Ok(None) } else { next(self) };
+            let next =
+                next.and_then(|next| next.map(|it| written(&mut self.context, &it)).transpose());
             let Ok(Some(answer)) = next else { break next.map(drop) };
             text += if found == 0 { "(" } else { " " };
-            text += &answer.to_string();
+            text += &answer;
             found += 1;
             if !holds_back {
                 self.context.console.print(&std::mem::take(&mut text))?;

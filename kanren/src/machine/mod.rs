@@ -8,6 +8,7 @@ pub(crate) use clauses::Live;
 pub(crate) use suspension::Position;
 
 use crate::compile::{BlockId, Code, Continuation, Exit, Instruction, Operand, Register, SiteId};
+use crate::data::Refusal;
 use crate::store::{Store, Tag, Term};
 
 /// Why [`Machine::run`] handed back control.
@@ -265,8 +266,13 @@ impl Machine {
             return None;
         }
         let values: Result<Vec<_>, _> = inputs.iter().map(|&input| store.export(input)).collect();
-        let Some(result) = values.ok().and_then(|values| function(&values)) else {
-            return Some(false);
+        let result = match values.map_or(Err(Refusal::Undefined), |values| function(&values)) {
+            Ok(result) => result,
+            Err(Refusal::Undefined) => return Some(false),
+            Err(Refusal::TooLarge) => {
+                store.meter.overflow();
+                return Some(false);
+            }
         };
         let result = store.import_with_fresh_variables(&result);
         Some(store.equate(result, output[0]))

@@ -29,11 +29,19 @@ impl Document {
 
     /// Reads all of `source`.
     pub fn read(source: &Source) -> Result<Self, ReadError> {
+        Self::read_while(source, |_| Ok(()))
+    }
+
+    /// The same, unless `check` fails, which is told now and then how many bytes the forms so far need.
+    pub(crate) fn read_while<E: From<ReadError>>(
+        source: &Source,
+        check: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Self, E> {
         if source.text().len() > Self::MAX_BYTES {
             let kind = ReadErrorKind::TooLong(Self::MAX_BYTES >> 20);
-            return Err(ReadError { place: source.place(0..0), kind });
+            return Err(ReadError { place: source.place(0..0), kind }.into());
         }
-        Reader::new(source).read()
+        Reader::new(source).read(check)
     }
 
     /// The top-level forms, in order.

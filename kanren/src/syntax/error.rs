@@ -35,6 +35,10 @@ pub enum ReadErrorKind {
     UnknownCharacter,
     #[error("this `#` syntax is not supported")]
     UnsupportedHash,
+    #[error(
+        "Racket takes this for a number, of a kind that is not supported; for a symbol, put it in |bars|"
+    )]
+    UnsupportedNumber,
     #[error("a control character cannot stand here; is the file UTF-8 text?")]
     ControlCharacter,
     #[error("the text is longer than {0} MiB")]

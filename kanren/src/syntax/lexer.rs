@@ -3,10 +3,8 @@
 use std::ops::Range;
 
 use super::{ReadError, ReadErrorKind, Source};
-use crate::data::{Atom, CHARACTER_NAMES, Number, is_delimiter, is_plain};
+use crate::data::{Atom, CHARACTER_NAMES, Number, is_delimiter, is_numeral, is_plain};
 
-/// Converting a numeral takes quadratic time, which stays under a second at this length.
-const MAX_DIGITS: usize = 100_000;
 const LINE_COMMENTS: [&str; 5] = [";", "#lang", "#!racket", "#!/", "#! "];
 /// These mark a file's dialect. Any other `#!` word, such as `#!eof`, is an unsupported value.
 const DIALECTS: [&str; 3] = ["#!r6rs", "#!r7rs", "#!chezscheme"];
@@ -138,14 +136,18 @@ impl<'a> Lexer<'a> {
             return Ok(Token::Dot);
         }
         self.check_digits(written, 10)?;
-        let atom = Number::parse(written).map_or_else(|| Atom::Symbol(name.into()), Atom::Number);
-        Ok(Token::Atom(atom))
+        match Number::parse(written) {
+            Some(number) => Ok(Token::Atom(Atom::Number(number))),
+            None if is_numeral(written) => {
+                Err(self.error(self.span(), ReadErrorKind::UnsupportedNumber))
+            }
+            None => Ok(Token::Atom(Atom::Symbol(name.into()))),
+        }
     }
 
     fn check_digits(&self, written: &str, radix: u32) -> Result<(), ReadError> {
-        let numeric = |character: char| character.is_digit(radix) || "+-/".contains(character);
-        if written.len() > MAX_DIGITS && written.chars().all(numeric) {
-            return Err(self.error(self.span(), ReadErrorKind::NumberTooLong(MAX_DIGITS)));
+        if Number::is_too_long(written, radix) {
+            return Err(self.error(self.span(), ReadErrorKind::NumberTooLong(Number::MAX_DIGITS)));
         }
         Ok(())
     }

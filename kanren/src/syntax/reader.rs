@@ -8,8 +8,11 @@ use super::{ReadError, ReadErrorKind, Source};
 use crate::data::Value;
 
 const MAX_DEPTH: usize = 1_000_000;
-/// Each takes about 200 bytes once it is read.
+/// What a number, a word or a list takes once it is read.
+const BYTES_PER_WORD: usize = 200;
 const MAX_WORDS: usize = 10_000_000;
+/// This much text takes a few milliseconds and megabytes to read.
+const BYTES_BETWEEN_CHECKS: usize = 1 << 14;
 
 /// Something that has been opened and waits for forms.
 struct Opening {
@@ -41,14 +44,19 @@ impl<'a> Reader<'a> {
         Self { source, nodes: Vec::new(), items: Vec::new(), openings: Vec::new() }
     }
 
-    pub(super) fn read(mut self) -> Result<Document, ReadError> {
+    pub(super) fn read<E: From<ReadError>>(
+        mut self,
+        mut check: impl FnMut(usize) -> Result<(), E>,
+    ) -> Result<Document, E> {
         if self.source.text().len() > MAX_WORDS {
-            self.count_words()?;
+            // Too many words are refused before they take up memory.
+            for_each_token(self.source, &mut check, |_, _| Ok(()))?;
         }
-        let mut lexer = Lexer::new(self.source);
-        while let Some(token) = lexer.next_token()? {
-            self.accept(token, lexer.span())?;
-        }
+        for_each_token(self.source, check, |token, span| self.accept(token, span))?;
+        Ok(self.finish()?)
+    }
+
+    fn finish(mut self) -> Result<Document, ReadError> {
         match self.openings.pop() {
             None => Ok(Document {
                 source: self.source.clone(),
@@ -60,18 +68,6 @@ impl<'a> Reader<'a> {
             }
             Some(Opening { span, .. }) => Err(self.error(span, ReadErrorKind::MissingValue)),
         }
-    }
-
-    /// Refuses a text with too many atoms and lists, before they take up memory.
-    fn count_words(&self) -> Result<(), ReadError> {
-        let (mut lexer, mut count) = (Lexer::new(self.source), 0);
-        while let Some(token) = lexer.next_token()? {
-            count += usize::from(!matches!(token, Token::Close(_) | Token::Dot));
-            if count > MAX_WORDS {
-                return Err(self.error(lexer.span(), ReadErrorKind::TooManyWords(MAX_WORDS)));
-            }
-        }
-        Ok(())
     }
 
     fn accept(&mut self, token: Token, span: Range<usize>) -> Result<(), ReadError> {
@@ -163,4 +159,25 @@ impl<'a> Reader<'a> {
     fn error(&self, span: Range<usize>, kind: ReadErrorKind) -> ReadError {
         ReadError { place: self.source.place(span), kind }
     }
+}
+
+fn for_each_token<E: From<ReadError>>(
+    source: &Source,
+    mut check: impl FnMut(usize) -> Result<(), E>,
+    mut visit: impl FnMut(Token, Range<usize>) -> Result<(), ReadError>,
+) -> Result<(), E> {
+    let (mut lexer, mut checked, mut words) = (Lexer::new(source), 0, 0);
+    while let Some(token) = lexer.next_token()? {
+        words += usize::from(!matches!(token, Token::Close(_) | Token::Dot));
+        if words > MAX_WORDS {
+            let kind = ReadErrorKind::TooManyWords(MAX_WORDS);
+            return Err(ReadError { place: source.place(lexer.span()), kind }.into());
+        }
+        visit(token, lexer.span())?;
+        if lexer.span().end - checked > BYTES_BETWEEN_CHECKS {
+            checked = lexer.span().end;
+            check(words * BYTES_PER_WORD)?;
+        }
+    }
+    Ok(())
 }

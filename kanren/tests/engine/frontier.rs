@@ -1,11 +1,11 @@
 //! The best-first search: its order, its groups, giving up examples, and what it reports.
 
 use annai_kanren::{
-    Choice, ConstantCosts, Cost, Frontier, Observer, Origin, ScoreError, Scorer, SearchError,
-    Solution, Step,
+    Choice, ConstantCosts, Cost, Frontier, Observer, Origin, Program, ScoreError, Scorer,
+    SearchError, Solution, Step,
 };
 
-use crate::support::{examples, frontier, solutions, solutions_by, sorted_answers, steps};
+use crate::support::{examples, frontier, load, solutions, solutions_by, sorted_answers, steps};
 
 const DIGITS: &str = "(defrel (digito x) (conde ((== x 7)) ((== x 1)) ((== x 3))))";
 const BITS: &str = "(defrel (bito x) (conde ((== x 0)) ((== x 1))))";
@@ -132,6 +132,20 @@ fn no_cost_or_price_loses_a_solution_or_spoils_its_score() {
         assert_eq!(found.iter().filter(|one| one.given_up.is_empty()).count(), 8, "{odd}");
         assert!(found.iter().all(|solution| !solution.score.is_nan()), "{odd}");
     }
+}
+
+#[test]
+fn a_choice_that_writes_nothing_costs_only_its_work_unless_an_oracle_may_write_later() {
+    let score = |mut program: Program, goal: &str| {
+        let text =
+            format!("{DIGITS} (run* (x) (fresh (y) (digito y) (conde ((== y 1)) ({goal}))))");
+        let query = load(&mut program, &text).remove(0).query;
+        solutions_by(Frontier::new(&query, steps(100)), FaceValue).next().unwrap().score
+    };
+    assert!(score(Program::new(), "(== y 2)") < 0.1);
+    let mut with_oracle = Program::new();
+    with_oracle.define_oracle("guesso", 0);
+    assert!(score(with_oracle, "(guesso x)") >= 1.0);
 }
 
 struct Fixed(f32);

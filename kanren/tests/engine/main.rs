@@ -10,6 +10,7 @@ mod generator;
 mod host;
 mod limits;
 mod loading;
+mod numbers;
 mod primitives;
 mod reader;
 mod reference;

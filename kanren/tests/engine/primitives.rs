@@ -1,6 +1,6 @@
 //! Goals that Rust answers, in both searches.
 
-use annai_kanren::{Frontier, Limits, Program, Query, Stop, Value};
+use annai_kanren::{ConstantCosts, Frontier, Limits, Program, Query, SearchError, Stop, Value};
 
 use crate::support::{frontier_stop, load, memory, printed, sorted_answers, value};
 
@@ -77,17 +77,26 @@ fn the_atoms_that_primitives_make_count_as_memory() {
 }
 
 #[test]
-fn integer_goals_agree_with_racket_and_fail_where_no_result_fits() {
+fn integer_goals_agree_with_racket_and_fail_where_there_is_no_result() {
     let cases = [
         ("int+o 2 -5", Some("-3")),
         ("int-o 2 -5", Some("7")),
-        ("int*o 4294967296 4294967296", None),
+        ("int*o 4294967296 4294967296", Some("18446744073709551616")),
         ("int-quotiento -7 2", Some("-3")),
         ("int-remaindero -7 2", Some("-1")),
         ("int-moduloo -7 2", Some("1")),
         ("int-moduloo 7 -2", Some("-1")),
         ("int-moduloo 7 0", None),
-        ("int-abso -9223372036854775808", None),
+        ("int-abso -9223372036854775808", Some("9223372036854775808")),
+        ("int+o 9223372036854775807 1", Some("9223372036854775808")),
+        ("int-o 9223372036854775808 1", Some("9223372036854775807")),
+        ("int-quotiento -9223372036854775808 -1", Some("9223372036854775808")),
+        ("int-moduloo -9223372036854775808 -1", Some("0")),
+        ("int<o 1 18446744073709551616", Some("#t")),
+        ("bit-ando -18446744073709551617 255", Some("255")),
+        ("bit-shifto -5 -18446744073709551616", Some("-1")),
+        ("word+o -18446744073709551617 0", Some("4294967295")),
+        ("int+o 1/2 1/2", None),
         ("int-maxo 1.5 2", None),
         ("int<o 2 2", Some("#f")),
         ("int<=o 2 2", Some("#t")),
@@ -96,7 +105,7 @@ fn integer_goals_agree_with_racket_and_fail_where_no_result_fits() {
         ("bit-shifto -5 -1", Some("-3")),
         ("bit-shifto 3 4", Some("48")),
         ("bit-shifto 0 1000", Some("0")),
-        ("bit-shifto 1 63", None),
+        ("bit-shifto 1 63", Some("9223372036854775808")),
         ("word-o 0 1", Some("4294967295")),
         ("word*o 65536 65537", Some("65536")),
         ("word-counto -1", Some("32")),
@@ -108,4 +117,23 @@ fn integer_goals_agree_with_racket_and_fail_where_no_result_fits() {
         assert_answers(&format!("(run* (q) ({call} q))"), result.as_slice());
     }
     assert_answers("(run* (x y) (int+o x y 1) (bito x) (bito y))", &["(0 1)", "(1 0)"]);
+}
+
+#[test]
+fn an_integer_goal_past_its_size_is_an_error_and_never_a_failure() {
+    let squares = "(defrel (squareso n) (fresh (m) (int*o n n m) (squareso m)))";
+    for goal in ["(squareso 2)", "(bit-shifto 1 65536 q)", "(int-abso (expt 2 70000) q)"] {
+        let query = query(&format!("{squares} (run* (q) (conde ({goal}) ((bito q))))"));
+        assert_eq!(query.answers(Limits::default()).last(), Some(Err(Stop::NumberTooLarge)));
+        let (mut frontier, mut scorer) =
+            (Frontier::new(&query, Limits::default()), ConstantCosts::uniform());
+        for bit in ["0", "1"] {
+            assert_eq!(
+                frontier.next_solution(&mut scorer).unwrap().unwrap().answer.to_string(),
+                bit
+            );
+        }
+        let ending = frontier.next_solution(&mut scorer);
+        assert!(matches!(ending, Err(SearchError::Stopped(Stop::NumberTooLarge))), "{goal}");
+    }
 }

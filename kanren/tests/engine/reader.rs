@@ -70,7 +70,10 @@ fn each_notation_has_its_meaning() {
             "(+5 -0 4/6 4/2 1.50 1e2 .5 #xff #b-11 -inf.0)",
             "(5 0 2/3 2 1.5 100.0 0.5 255 -3 -inf.0)",
         ),
-        ("(+ - ... 1+ 1/0 inf nan e |1| a\\ b)", "(+ - ... 1+ 1/0 inf nan e |1| |a b|)"),
+        (
+            "(+ - ... 1+ |1/0| |+i| 1i inf nan e |1| a\\ b)",
+            "(+ - ... 1+ |1/0| |+i| 1i inf nan e |1| |a b|)",
+        ),
         ("(#\\a #\\space #\\x41 #\\( #\\λ #:key)", "(#\\a #\\space #\\A #\\( #\\λ #:key)"),
         ("\"\\x41;\\x41\\101\\u03bb\\n\\\n\r\n\"", "\"AAAλ\\n\\n\""),
     ] {
@@ -96,6 +99,8 @@ fn each_error_names_its_place() {
         ("#\\what", "#\\what", "1:1: unknown character name"),
         ("#(1)", "#(", "1:1: this `#` syntax is not supported"),
         ("#!r6rs (#!eof 1\n)", "#!eof", "1:9: this `#` syntax is not supported"),
+        ("(1 -2.5+i)", "-2.5+i", "1:4: Racket takes this for a number"),
+        ("1/0", "1/0", "1:1: Racket takes this for a number"),
         ("a\0", "\0", "1:2: a control character"),
     ] {
         let error = text.parse::<Value>().unwrap_err();

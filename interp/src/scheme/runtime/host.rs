@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 
 use super::fault::Fault;
 use super::{Datum, Function, Name, PRELUDE_PREFIX, Procedure, Runtime};
+use crate::clock::Clock;
 
 /// A step of the host is about a thousand calls, and is taken for this much fuel.
 const FUEL_PER_STEP: usize = 1000;
@@ -17,14 +18,19 @@ const FUEL_PER_CALL: usize = 150;
 #[derive(Default)]
 pub(crate) struct Host {
     pub(crate) definitions: Vec<String>,
+    /// Fuel does not bound the time of a call, since one step on a long number may take seconds.
+    pub(crate) clock: Option<Clock>,
     program: Option<Program>,
     procedures: FxHashMap<Name, Option<Value>>,
     /// Whether some call has given a float where Racket may give an exact number.
     pub(super) may_be_inexact: bool,
 }
 
-fn limits(steps: u64) -> Limits {
-    Limits { steps: Some(steps), memory: Some(BYTES_PER_CALL), ..Limits::default() }
+impl Host {
+    fn limits(&self, steps: u64) -> Limits {
+        let shared = self.clock.as_ref().map_or_else(Limits::default, |clock| clock.remaining(1.0));
+        Limits { steps: Some(steps), memory: Some(BYTES_PER_CALL), ..shared }
+    }
 }
 
 impl Runtime {
@@ -40,6 +46,7 @@ impl Runtime {
     }
 
     fn host_value(&mut self, name: Name) -> Option<Value> {
+        let loading = self.host.limits(LOADING_STEPS);
         let Host { definitions, program, procedures, .. } = &mut self.host;
         let program = program.get_or_insert_with(|| {
             let mut program = Program::racket();
@@ -47,13 +54,13 @@ impl Runtime {
                 // A definition that fails leaves its name undefined, which its users report.
                 _ = program.execute(
                     &Source::new("<helper>", &**text),
-                    limits(LOADING_STEPS),
+                    loading.clone(),
                     &mut String::new(),
                 );
             }
             program
         });
-        let look_up = || program.evaluate(&self.code.symbol(name), limits(LOADING_STEPS)).ok();
+        let look_up = || program.evaluate(&self.code.symbol(name), loading).ok();
         procedures.entry(name).or_insert_with(look_up).clone()
     }
 
@@ -80,11 +87,9 @@ impl Runtime {
         let procedure = self.host_value(name).ok_or(None)?;
         let exported: Option<Vec<Value>> = arguments.iter().map(|&it| self.for_host(it)).collect();
         let fuel = self.last_step.saturating_sub(self.steps);
-        let result = self.host.program.as_mut().ok_or(None)?.call(
-            &procedure,
-            exported.ok_or(None)?,
-            limits(1 + (fuel / FUEL_PER_STEP) as u64),
-        );
+        let limits = self.host.limits(1 + (fuel / FUEL_PER_STEP) as u64);
+        let result =
+            self.host.program.as_mut().ok_or(None)?.call(&procedure, exported.ok_or(None)?, limits);
         self.steps += if matches!(result, Err(RunError::Stopped(_))) {
             fuel + 1
         } else {

@@ -31,6 +31,8 @@ pub struct Frontier {
     joins: Vec<Join>,
     queued_tasks: usize,
     splits: bool,
+    /// A clause that calls an oracle writes only later, so such a relation has no idle choices.
+    has_oracles: bool,
     example_price: Option<f32>,
     postpones_repeats: bool,
     slack: f32,
@@ -62,6 +64,7 @@ impl Frontier {
             joins: Vec::new(),
             queued_tasks: 0,
             splits: true,
+            has_oracles: query.relation.has_oracles(),
             example_price: None,
             postpones_repeats: false,
             slack: f32::INFINITY,
@@ -112,7 +115,9 @@ impl Frontier {
             progress = match progress {
                 Progress::None => match self.next_task() {
                     Some((score, task)) => self.perform(score, task, scorer, observer)?,
-                    None => return Ok(Step::Exhausted),
+                    None => {
+                        return Ok(self.space.check_nothing_lost().map(|()| Step::Exhausted)?);
+                    }
                 },
                 Progress::Reached(reached) => self.examine(reached, scorer, observer)?,
                 Progress::Expanded => return Ok(Step::Expanded),
@@ -220,7 +225,8 @@ impl Frontier {
         }
         open.retain(|&clause| costs[clause].score != f32::INFINITY);
         // A scorer that judges whole candidates sets scores, and does not add to them.
-        if scorer.wants_groups_apart() && !open.is_empty() && choice.is_idle() {
+        let may_idle = scorer.wants_groups_apart() && !self.has_oracles;
+        if may_idle && !open.is_empty() && choice.is_idle() {
             reached.tally.idling.get_or_insert_default().charge(&choice, &open, &mut costs);
         } else {
             reached.tally.idling = None;

@@ -113,6 +113,8 @@ impl Evaluator<'_, '_> {
         let result = function(self.context, &self.stack[first..]);
         let result = result.map_err(|interruption| self.name_culprit(interruption, first - 1))?;
         let bytes = own_bytes(&result) + count * PAIR_BYTES;
+        let operands = self.stack[first..].iter().filter_map(Value::as_atom);
+        self.context.keep_time(bytes + operands.map(Atom::payload_bytes).sum::<usize>())?;
         self.stack.truncate(first - 1);
         self.stack.push(result);
         self.context.tick_for(bytes)?;

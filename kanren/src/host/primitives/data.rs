@@ -49,7 +49,7 @@ pub(super) static TABLE: &[Builtin] = &[
     Surface.of("eq?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
     Surface.of("eqv?", (2, 2), |_, given| Ok(given[0].is_identical(&given[1]).into())),
     Depth.of("equal?", (2, 2), |context, given| Ok(equal(context, &given[0], &given[1])?.into())),
-    Depth.of("equal-hash", (1, 1), |_, given| Ok(equal_hash(&given[0]).into())),
+    Depth.of("equal-hash", (1, 1), |context, given| Ok(equal_hash(context, &given[0])?.into())),
     Surface
         .of("vector?", (1, 1), |_, given| Ok(given[0].as_mutable(Role::Vector).is_some().into())),
     World.of("vector", (0, MANY), |_, given| Ok(Value::mutable(Role::Vector, given.to_vec()))),
@@ -133,13 +133,14 @@ fn make_vector(context: &mut Context, given: &[Value]) -> Outcome {
 }
 
 /// Leaves out objects, which would hash by their addresses and so differ from run to run.
-fn equal_hash(value: &Value) -> u32 {
+fn equal_hash(context: &mut Context, value: &Value) -> Outcome<u32> {
     const MAX_PARTS: usize = 256;
     let mut hasher = FxHasher::default();
     for part in value.parts().take(MAX_PARTS) {
+        context.keep_time(part.as_atom().map_or(0, Atom::payload_bytes))?;
         part.as_atom().filter(|_| part.as_object().is_none()).hash(&mut hasher);
     }
-    hasher.finish() as u32
+    Ok(hasher.finish() as u32)
 }
 
 /// Counts its work, since shared parts and cycles can make it endless.
@@ -147,6 +148,7 @@ fn equal(context: &mut Context, left: &Value, right: &Value) -> Outcome<bool> {
     let mut pending = smallvec::SmallVec::<[_; 8]>::from_iter([(left.clone(), right.clone())]);
     while let Some((left, right)) = pending.pop() {
         context.tick()?;
+        context.keep_time(left.as_atom().map_or(0, Atom::payload_bytes))?;
         let contents = |value: &Value| Some(value.as_mutable(Role::Vector)?.items().clone());
         if left.is_identical(&right) {
         } else if let Some((left, right)) = left.as_data_pair().zip(right.as_data_pair()) {

@@ -50,15 +50,20 @@ fn error_message(context: &mut Context, given: &[Value]) -> Outcome<String> {
         [who, rest @ ..] if who.as_symbol().is_some() => (vec![format!("{who}:")], rest),
         _ => (Vec::new(), given),
     };
-    match given.first().and_then(|message| string(message).ok()) {
+    let irritants = match given.first().and_then(|message| string(message).ok()) {
         Some(template) if template.contains('~') && given.len() > 1 => {
             words.push(format(context, template, &given[1..])?);
+            &[]
         }
         Some(message) => {
             words.push(message.into());
-            words.extend(given[1..].iter().map(excerpt));
+            &given[1..]
         }
-        None => words.extend(given.iter().map(excerpt)),
+        None => given,
+    };
+    for irritant in irritants {
+        context.meter.check()?;
+        words.push(excerpt(irritant));
     }
     Ok(words.join(" "))
 }

@@ -9,7 +9,7 @@ mod text;
 use std::fmt::Write;
 use std::hash::{Hash, Hasher};
 
-pub(crate) use text::format;
+pub(crate) use text::{format, written};
 
 use super::{Context, Interruption};
 use crate::data::{Kind, Value};

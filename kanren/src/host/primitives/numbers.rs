@@ -5,12 +5,9 @@ use std::cmp::Ordering;
 use super::Sight::{Blind, Surface};
 use super::{Builtin, MANY, Outcome, expected};
 use crate::data::Operation::{self, Add, Divide, Modulo, Multiply, Quotient, Remainder, Subtract};
-use crate::data::{Atom, Number, Value};
-use crate::host::Context;
+use crate::data::{Atom, Number, Refusal, Value};
+use crate::host::{Context, Interruption};
 use crate::limits::Stop;
-
-/// An operation on numbers cannot be interrupted, and past this size it would take many seconds.
-const MAX_BYTES: usize = 1 << 20;
 
 pub(super) static TABLE: &[Builtin] = &[
     Blind.of("+", (0, MANY), |context, given| fold(context, Add, 0, given)),
@@ -20,17 +17,21 @@ pub(super) static TABLE: &[Builtin] = &[
     Blind.of("quotient", (2, 2), |context, given| fold(context, Quotient, 1, given)),
     Blind.of("remainder", (2, 2), |context, given| fold(context, Remainder, 1, given)),
     Blind.of("modulo", (2, 2), |context, given| fold(context, Modulo, 1, given)),
-    Blind.of("=", (1, MANY), |_, given| are_ordered(given, Ordering::is_eq)),
-    Blind.of("<", (1, MANY), |_, given| are_ordered(given, Ordering::is_lt)),
-    Blind.of(">", (1, MANY), |_, given| are_ordered(given, Ordering::is_gt)),
-    Blind.of("<=", (1, MANY), |_, given| are_ordered(given, Ordering::is_le)),
-    Blind.of(">=", (1, MANY), |_, given| are_ordered(given, Ordering::is_ge)),
+    Blind.of("=", (1, MANY), |context, given| are_ordered(context, given, Ordering::is_eq)),
+    Blind.of("<", (1, MANY), |context, given| are_ordered(context, given, Ordering::is_lt)),
+    Blind.of(">", (1, MANY), |context, given| are_ordered(context, given, Ordering::is_gt)),
+    Blind.of("<=", (1, MANY), |context, given| are_ordered(context, given, Ordering::is_le)),
+    Blind.of(">=", (1, MANY), |context, given| are_ordered(context, given, Ordering::is_ge)),
     Blind.of("expt", (2, 2), power),
     Blind.of("floor", (1, 1), |_, given| Ok(number(&given[0])?.floor().into())),
-    Blind.of("sqrt", (1, 1), |_, given| partial(given, Number::square_root, "a number, 0 or more")),
-    Blind.of("exact", (1, 1), |_, given| partial(given, Number::exactly, "a finite number")),
+    Blind.of("sqrt", (1, 1), |context, given| {
+        partial(context, given, Number::square_root, "a number, 0 or more")
+    }),
+    Blind.of("exact", (1, 1), |context, given| {
+        partial(context, given, Number::exactly, "a finite number")
+    }),
     Blind.of("inexact", (1, 1), |_, given| Ok(number(&given[0])?.to_float().into())),
-    Blind.of("exact?", (1, 1), |_, given| Ok(number(&given[0])?.to_exact().is_some().into())),
+    Blind.of("exact?", (1, 1), |_, given| Ok(number(&given[0])?.is_exact().into())),
     Surface.of("integer?", (1, 1), |_, given| {
         Ok(matches!(&given[0], Value::Atom(Atom::Number(number)) if number.is_integer()).into())
     }),
@@ -45,11 +46,26 @@ pub(super) fn number(value: &Value) -> Outcome<&Number> {
 }
 
 fn partial(
+    context: &mut Context,
     given: &[Value],
-    function: fn(&Number) -> Option<Number>,
+    function: fn(&Number) -> Result<Number, Refusal>,
     needs: &'static str,
 ) -> Outcome {
-    function(number(&given[0])?).map(Value::from).ok_or_else(|| expected(needs, &given[0]))
+    let result = function(number(&given[0])?);
+    result.map(Value::from).map_err(|refusal| refuse(context, refusal, needs, &given[0]))
+}
+
+#[cold]
+fn refuse(
+    context: &mut Context,
+    refusal: Refusal,
+    needs: &'static str,
+    found: &Value,
+) -> Interruption {
+    match refusal {
+        Refusal::Undefined => expected(needs, found),
+        Refusal::TooLarge => context.meter.halt(Stop::NumberTooLarge).into(),
+    }
 }
 
 /// Combines from the left. Fewer than two numbers are combined with `identity`.
@@ -60,28 +76,20 @@ fn fold(context: &mut Context, operation: Operation, identity: i64, given: &[Val
         _ => (identity.into(), given),
     };
     for operand in operands {
-        let combined = total.combine(operation, number(operand)?);
-        total =
-            combined.ok_or_else(|| expected("a divisor that suits it, and is not 0", operand))?;
-        if total.payload_bytes() > 0 {
-            check_size(context, total.payload_bytes())?;
-        }
+        let next = number(operand)?;
+        context.keep_time(total.payload_bytes() + next.payload_bytes())?;
+        let needs = "a divisor that suits it, and is not 0";
+        total = total.combine(operation, next).map_err(|it| refuse(context, it, needs, operand))?;
     }
     Ok(total.into())
 }
 
-fn check_size(context: &mut Context, bytes: usize) -> Outcome<()> {
-    if bytes > MAX_BYTES {
-        context.meter.halt(Stop::MemoryLimit);
-    }
-    Ok(context.meter.check()?)
-}
-
 #[inline]
-fn are_ordered(given: &[Value], holds: fn(Ordering) -> bool) -> Outcome {
+fn are_ordered(context: &mut Context, given: &[Value], holds: fn(Ordering) -> bool) -> Outcome {
     let (mut previous, mut all_hold) = (number(&given[0])?, true);
     for next in &given[1..] {
         let next = number(next)?;
+        context.keep_time(next.payload_bytes())?;
         all_hold &= previous.compare(next).is_some_and(holds);
         previous = next;
     }
@@ -89,10 +97,6 @@ fn are_ordered(given: &[Value], holds: fn(Ordering) -> bool) -> Outcome {
 }
 
 fn power(context: &mut Context, given: &[Value]) -> Outcome {
-    let (base, exponent) = (number(&given[0])?, number(&given[1])?);
-    if let Some((base, exponent)) = base.to_exact().zip(exponent.as_i64()) {
-        let bits = base.numer().bits().max(base.denom().bits()) - 1;
-        check_size(context, (bits.saturating_mul(exponent.unsigned_abs()) / 8) as usize)?;
-    }
-    base.power(exponent).map(Value::from).ok_or_else(|| expected("a base that is not 0", &given[0]))
+    let result = number(&given[0])?.power(number(&given[1])?);
+    result.map(Value::from).map_err(|it| refuse(context, it, "a base that is not 0", &given[0]))
 }

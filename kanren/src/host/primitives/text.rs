@@ -8,6 +8,10 @@ use super::{Builtin, MANY, Outcome, expected, index_argument, list_argument};
 use crate::data::{Atom, Number, Unique, Value};
 use crate::host::{Context, Interruption, PAIR_BYTES};
 use crate::language::LoadErrorKind::Expected;
+use crate::limits::Stop;
+
+/// Digits, which are the slowest text to make, take about 10 ms for this many.
+const BYTES_BETWEEN_CHECKS: usize = 1 << 16;
 
 pub(super) static TABLE: &[Builtin] = &[
     Depth.of("format", (1, MANY), |context, given| {
@@ -30,8 +34,12 @@ pub(super) static TABLE: &[Builtin] = &[
         other => Err(expected("a symbol", other)),
     }),
     Blind.of("number->string", (1, 1), |_, given| Ok(number(&given[0])?.to_string().into())),
-    Blind.of("string->number", (1, 1), |_, given| {
-        Ok(Number::parse(string(&given[0])?).map_or(false.into(), Value::from))
+    Blind.of("string->number", (1, 1), |context, given| {
+        let text = string(&given[0])?;
+        if Number::is_too_long(text, 10) {
+            return Err(context.meter.halt(Stop::NumberTooLarge).into());
+        }
+        Ok(Number::parse(text).map_or(false.into(), Value::from))
     }),
     Blind.of("string->list", (1, 1), |context, given| {
         let text = string(&given[0])?;
@@ -72,21 +80,40 @@ fn character(value: &Value) -> Outcome<char> {
 struct Text<'a, 'b> {
     context: &'a mut Context<'b>,
     text: String,
+    /// Whether each piece is work that the step limit sees.
+    is_metered: bool,
     interruption: Option<Interruption>,
+}
+
+impl Text<'_, '_> {
+    fn add(&mut self, piece: &str) -> Outcome<()> {
+        let length = self.text.len() + piece.len();
+        self.context.make_room(length)?;
+        if length / BYTES_BETWEEN_CHECKS > self.text.len() / BYTES_BETWEEN_CHECKS {
+            self.context.meter.check()?;
+        }
+        self.text.push_str(piece);
+        if self.is_metered { self.context.tick() } else { Ok(()) }
+    }
 }
 
 impl Write for Text<'_, '_> {
     fn write_str(&mut self, piece: &str) -> fmt::Result {
-        self.text.push_str(piece);
-        let allowed = self.context.tick().and_then(|()| self.context.make_room(self.text.len()));
-        self.interruption = allowed.err();
+        self.interruption = self.add(piece).err();
         if self.interruption.is_some() { Err(fmt::Error) } else { Ok(()) }
     }
 }
 
+/// The text of an answer, made within the limits on time and memory.
+pub(crate) fn written(context: &mut Context, answer: &impl fmt::Display) -> Outcome<String> {
+    let mut out = Text { context, text: String::new(), is_metered: false, interruption: None };
+    _ = write!(out, "{answer}");
+    out.interruption.map_or(Ok(out.text), Err)
+}
+
 /// `template` with each directive, such as `~a`, replaced.
 pub(crate) fn format(context: &mut Context, template: &str, values: &[Value]) -> Outcome<String> {
-    let mut out = Text { context, text: String::new(), interruption: None };
+    let mut out = Text { context, text: String::new(), is_metered: true, interruption: None };
     let (mut characters, mut values) = (template.chars(), values.iter());
     let mut next_value = || values.next().ok_or(Expected("a value for each `~` directive"));
     while let Some(character) = characters.next() {
