@@ -28,11 +28,13 @@
 mod adviser;
 mod device;
 mod encoding;
+mod features;
 mod file;
 mod network;
 mod ops;
 mod pcfg;
 mod scorer;
+mod terms;
 
 pub use candle_core::Tensor;
 

@@ -1,23 +1,23 @@
 //! Problem generation, guide training and suites.
 //!
-//! A [`Generator`] draws problems by running a language's own interpreter. A [`Trainer`] teaches a
-//! guide from its searches of such problems, and a [`Runner`] measures guides on suites.
+//! A [`Generator`] draws problems by running a language's own interpreter. A [`Trainer`] trains a
+//! guide on such problems, and a [`Runner`] measures guides on suites.
 
 mod drive;
 mod follow;
 mod generate;
 mod plot;
 mod random;
+mod sampling;
 mod suite;
 mod train;
 
 pub use drive::{Child, DriveError, Driver, Pending, Snapshot};
 pub use generate::scheme::scheme_suite;
-pub use generate::{Distribution, GenerateError, Generated, Generator, Histograms, Miss, Shape};
+pub use generate::{Generator, Histograms};
 pub use plot::Plot;
+pub use sampling::{Distribution, GenerateError, Generated, Miss, Shape};
 pub use suite::{
     Cell, Family, Paper, PaperDataError, Record, Results, Runner, Shard, ShardError, Solver, Suite,
 };
-pub use train::{
-    AdviceTrainer, Budget, Ending, Files, Point, Recipe, TrainError, Trainer, Training,
-};
+pub use train::{Budget, Ending, Files, Point, Recipe, TrainError, Trainer};

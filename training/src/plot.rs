@@ -8,8 +8,6 @@ use plotters::coord::Shift;
 use plotters::coord::ranged1d::{AsRangedCoord, ValueFormatter};
 use plotters::prelude::*;
 
-use crate::train::Point;
-
 const PANEL_SIZE: (u32, u32) = (480, 340);
 const PANELS_ACROSS: usize = 2;
 /// The room for one name in the legend.
@@ -44,27 +42,6 @@ pub(crate) struct Panel {
     pub(crate) y_label: &'static str,
     pub(crate) scale: Scale,
     pub(crate) lines: Vec<(String, Vec<(f64, f64)>)>,
-}
-
-pub(crate) fn learning_curve(curve: &[Point]) -> Plot {
-    let line = |name: &str, value: fn(&Point) -> f64| {
-        (name.to_owned(), curve.iter().map(|point| (point.step as f64, value(point))).collect())
-    };
-    let panel = |title: &str, y_label, lines| Panel {
-        title: title.into(),
-        x_label: "step",
-        y_label,
-        scale: Scale::Linear,
-        lines,
-    };
-    let solved = vec![
-        line("training problems", |point| 100.0 * point.training_solved),
-        line("larger validation problems", |point| 100.0 * point.validation_solved),
-    ];
-    Plot(vec![
-        panel("Loss", "nats a choice", vec![line("training problems", |point| point.loss)]),
-        panel("Solved", "%", solved),
-    ])
 }
 
 impl Plot {

@@ -3,7 +3,7 @@
 use annai_guide::{Device, GuideFile, Head, Kind};
 use annai_interp::Language;
 use annai_kanren::Value;
-use annai_training::{Budget, Distribution, Generated, Generator, Recipe, Trainer, Training};
+use annai_training::{Budget, Distribution, Generated, Generator, Recipe, Trainer};
 
 fn drawn(distribution: &Distribution, count: usize) -> Vec<Generated> {
     let language = Language::by_name("mini").unwrap();

@@ -3,9 +3,9 @@
 use petgraph::graph::NodeIndex;
 use rustc_hash::FxHashMap;
 
-use super::features::{Family, Flag};
-use super::terms::NodeId;
 use super::window::{Shown, Window};
+use crate::features::{Family, Flag};
+use crate::terms::NodeId;
 use crate::{EdgeKind, Graph, Part, Token};
 
 /// The constraint's token, and then its terms in prefix order.

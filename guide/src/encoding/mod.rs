@@ -1,19 +1,17 @@
 //! From a candidate's constraints to the parts that a network reads. Nothing here knows a language.
 
-mod features;
 mod layout;
 mod survey;
-mod terms;
 mod whole;
 mod window;
 
 use annai_kanren::{CandidateView, Choice, Constraint, Relation};
 use serde::{Deserialize, Serialize};
 
+use crate::features::Features;
+use crate::terms::{self, Terms};
 use crate::{Config, Head, Kind, NetworkError, Part, Vocabulary};
-use features::Features;
 use survey::Counterparts;
-use terms::Terms;
 use window::{Framer, Window};
 
 /// How much of a candidate is shown. A guide file keeps these, since its weights depend on them.

@@ -2,8 +2,8 @@
 
 use annai_kanren::{Constraint, Site};
 
-use super::features::ARGUMENTS;
-use super::terms::{Kind, NodeId, Terms};
+use crate::features::ARGUMENTS;
+use crate::terms::{Kind, NodeId, Terms};
 
 /// The places in one argument that are looked at, nearest the root first.
 const MAX_PLACES: usize = 8192;

@@ -7,9 +7,9 @@
 use annai_kanren::Site;
 
 use super::Settings;
-use super::features::{ARGUMENTS, Family, Features, Flag};
 use super::survey::{Counterparts, Place, Surveyed};
-use super::terms::{Kind, NodeId, Terms};
+use crate::features::{ARGUMENTS, Family, Features, Flag};
+use crate::terms::{Kind, NodeId, Terms};
 use crate::{EdgeKind, Token};
 
 /// A constraint's own token, and then the places that are shown, in prefix order.

@@ -10,10 +10,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use annai::training::{
-    AdviceTrainer, Budget, Device, Ending, Files, GuideFile, Kind, Recipe, TrainError, Trainer,
-    Training,
-};
+use annai::training::{Budget, Device, Ending, Files, Kind, Recipe, TrainError, Trainer};
 use annai::{Cancel, Guide, Language, Method};
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -28,8 +25,6 @@ use provenance::command_line;
 use unfinished::unfinished_run;
 
 const BAR_STEPS: u64 = 1000;
-
-type AnyTrainer<'a> = Box<dyn Training + 'a>;
 
 #[derive(Args)]
 #[command(
@@ -104,7 +99,10 @@ impl Train {
             return Ok(files);
         }
         let cancel = cancel_on_interrupt();
-        run(&mut *self.new_trainer(language)?, files, &cancel)
+        let problems = self.problems.as_deref().map(read_problems).transpose()?;
+        let mut trainer = Trainer::new(language, self.recipe(language), self.device)?;
+        trainer.add_problems(&problems.unwrap_or_default())?;
+        run(trainer, files, &cancel)
     }
 
     fn resume(&self) -> Result<Files, Failure> {
@@ -116,10 +114,10 @@ impl Train {
         let language = &self.language.load_or(files.language_of(&checkpoint))?;
         self.check_options(language)?;
         let cancel = cancel_on_interrupt();
-        let trainer = self.resumed_trainer(language, &checkpoint);
-        let mut trainer = trainer.map_err(TrainError::in_file(&files.checkpoint()))?;
+        let trainer = Trainer::resume(language, &checkpoint, self.device);
+        let trainer = trainer.map_err(TrainError::in_file(&files.checkpoint()))?;
         self.check_unchanged(trainer.recipe(), language)?;
-        run(&mut *trainer, files, &cancel)
+        run(trainer, files, &cancel)
     }
 
     fn out(&self, language: &Language) -> PathBuf {
@@ -139,28 +137,6 @@ impl Train {
         } else {
             Ok(())
         }
-    }
-
-    fn new_trainer<'a>(&self, language: &'a Language) -> Result<AnyTrainer<'a>, Failure> {
-        let problems = self.problems.as_deref().map(read_problems).transpose()?;
-        let recipe = self.recipe(language);
-        if language.is_scheme() {
-            return Ok(Box::new(AdviceTrainer::new(language, recipe, self.device)?));
-        }
-        let mut trainer = Trainer::new(language, recipe, self.device)?;
-        trainer.add_problems(&problems.unwrap_or_default())?;
-        Ok(Box::new(trainer))
-    }
-
-    fn resumed_trainer<'a>(
-        &self,
-        language: &'a Language,
-        checkpoint: &GuideFile,
-    ) -> Result<AnyTrainer<'a>, TrainError> {
-        Ok(match language.is_scheme() {
-            true => Box::new(AdviceTrainer::resume(language, checkpoint, self.device)?),
-            false => Box::new(Trainer::resume(language, checkpoint, self.device)?),
-        })
     }
 
     fn check_unchanged(&self, saved: &Recipe, language: &Language) -> Result<(), Failure> {
@@ -206,28 +182,19 @@ impl Train {
 }
 
 /// Trains, with a bar of progress on a terminal.
-fn run(trainer: &mut dyn Training, mut files: Files, cancel: &Cancel) -> Result<Files, Failure> {
+fn run(mut trainer: Trainer, mut files: Files, cancel: &Cancel) -> Result<Files, Failure> {
     let style = ProgressStyle::with_template("{bar:24} {percent:>3}% {eta:>4} left  {wide_msg}");
     let bar = ProgressBar::new(BAR_STEPS).with_style(style.expect("the template is valid"));
     let ending = trainer.run(&mut files, cancel, |trainer| {
         bar.set_position((trainer.spent() * BAR_STEPS as f64) as u64);
-        bar.set_message(status(trainer));
+        bar.set_message(trainer.status());
     });
     bar.finish_and_clear();
     if ending? == Ending::Interrupted {
         return Err(Failure::Suspended(files.checkpoint()));
     }
-    writeln!(io::stderr(), "{}", status(trainer))?;
+    writeln!(io::stderr(), "{}", trainer.status())?;
     Ok(files)
-}
-
-fn status(trainer: &dyn Training) -> String {
-    let best = trainer.curve().iter().map(|point| point.validation_solved).fold(0.0, f64::max);
-    let scores = trainer
-        .curve()
-        .last()
-        .map(|point| format!(", loss {:.3}, validation {:.0}% solved", point.loss, 100.0 * best));
-    format!("step {}{}{}", trainer.steps(), trainer.remarks(), scores.unwrap_or_default())
 }
 
 /// What can be trained.

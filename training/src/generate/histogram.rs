@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::Generated;
+use crate::sampling::Generated;
 
 const BAR_WIDTH: usize = 40;
 const MAX_BINS: usize = 16;

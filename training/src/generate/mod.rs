@@ -1,32 +1,23 @@
 //! Draws problems by running a language's own relations with random choices.
 
-mod atoms;
-mod distribution;
-mod evaluate;
 mod histogram;
-mod redundancy;
 pub(crate) mod scheme;
 mod shaped;
 mod steered;
-mod walk;
 
 use std::ops::RangeInclusive;
 
-use annai_interp::{Example, Language, LanguageError, Problem, ProblemError, SuiteEntry};
-use annai_kanren::Value;
+use annai_interp::{Language, SuiteEntry};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-pub use distribution::{Distribution, Shape};
-pub(crate) use evaluate::{Row, fits, is_refuted, output_of, synthesis_query};
 pub use histogram::Histograms;
 use shaped::Shaped;
-pub use steered::Miss;
 use steered::Steered;
 
 use crate::random::{Purpose, Random, stream};
+use crate::sampling::{Distribution, GenerateError, Generated, reopen};
 
-const HELD_OUT_EXAMPLES: usize = 3;
 /// How many sizes the problems of a language file are spread over, unless others are asked for.
 const USUAL_SIZES: usize = 20;
 /// The most problems that are drawn in parallel at once.
@@ -35,67 +26,6 @@ const MAX_BATCH: usize = 1024;
 const MAX_MISSES: usize = 2000;
 /// A target of a language file takes far longer.
 const MAX_STEERED_MISSES: usize = 100;
-
-/// Why problems cannot be drawn.
-#[derive(Debug, thiserror::Error)]
-#[non_exhaustive]
-pub enum GenerateError {
-    /// The language lacks `inputo`.
-    #[error(transparent)]
-    Language(#[from] LanguageError),
-    /// Running one of the language's relations gave nothing to make a problem of.
-    #[error("`{relation}` yields no problems: {cause}")]
-    Barren {
-        /// The name of the relation.
-        relation: &'static str,
-        /// What went wrong.
-        cause: Miss,
-    },
-    /// The language gave examples that do not make a problem.
-    #[error(transparent)]
-    Problem(#[from] ProblemError),
-    /// A range of the distribution cannot be drawn from.
-    #[error("the range of `{name}` must run upwards, within {least} to {}", Distribution::MAX)]
-    Range {
-        /// The name of the range.
-        name: &'static str,
-        /// The least value that it may hold.
-        least: usize,
-    },
-    /// Too few distinct problems fit the distribution.
-    #[error(
-        "too few distinct problems fit (found: {0}); ask for fewer, or for a wider range of sizes"
-    )]
-    Exhausted(usize),
-}
-
-/// A drawn problem, with the program that it came from.
-#[derive(Clone, Debug)]
-pub struct Generated {
-    /// The program, as a term of the language.
-    pub program: Value,
-    /// The choices that made the program, by name.
-    pub clauses: Vec<String>,
-    /// The depth and length of the first input.
-    pub shape: Shape,
-    pub(crate) given: Vec<Row>,
-    pub(crate) held_out: Vec<Row>,
-}
-
-impl Generated {
-    /// Whether its examples do not all have the same output.
-    fn has_variety(&self) -> bool {
-        self.given.iter().chain(&self.held_out).any(|row| row.1 != self.given[0].1)
-    }
-
-    fn to_entry(&self, language: &Language, name: String) -> Result<SuiteEntry, ProblemError> {
-        let examples = |rows: &[Row]| -> Vec<Example> {
-            rows.iter().filter_map(|(input, output)| language.example(input, output)).collect()
-        };
-        let problem = Problem::from_examples(examples(&self.given))?;
-        Ok(SuiteEntry { name, problem, held_out: examples(&self.held_out) })
-    }
-}
 
 /// Draws problems for one language. What it draws depends only on the seed and the distribution.
 pub struct Generator<'a> {
@@ -162,7 +92,7 @@ impl<'a> Generator<'a> {
     fn with_fillers(&self, problem: Generated, entry: &SuiteEntry) -> Generated {
         let Sampler::Steered(_) = self.sampler else { return problem };
         let rows = [&problem.given[..], &problem.held_out].concat();
-        let open = redundancy::reopen(self.language.evalo(), &problem.program, &rows);
+        let open = reopen(self.language.evalo(), &problem.program, &rows);
         let filled = self.language.encode(&entry.problem).ok().and_then(|it| it.decode(&open));
         let program = filled.and_then(|text| text.parse().ok()).unwrap_or(problem.program);
         Generated { program, ..problem }

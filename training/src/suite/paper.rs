@@ -4,7 +4,8 @@ use annai_interp::{Example, Language, Problem, SuiteEntry};
 use annai_kanren::{Document, Form, Place, Program, ReadError, Relation, Source, Value};
 
 use super::{Family, Suite};
-use crate::generate::{Distribution, GenerateError, Generator, output_of};
+use crate::generate::Generator;
+use crate::sampling::{Distribution, GenerateError, output_of};
 
 const TEST_PROBLEMS: usize = 100;
 /// The steps that the paper allows a test problem.

@@ -7,7 +7,7 @@ use annai_interp::ProblemError;
 use annai_kanren::{ScoreError, Stop};
 use annai_output::OutputError;
 
-use crate::generate::GenerateError;
+use crate::sampling::GenerateError;
 
 /// Why training cannot go on.
 #[derive(Debug, thiserror::Error)]

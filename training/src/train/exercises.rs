@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::TrainError;
 use super::lesson::{Lesson, attempt};
 use super::written::{Text, rows};
-use crate::generate::fits;
 use crate::random::Random;
+use crate::sampling::fits;
 
 /// The steps of a problem's first search. Each failure doubles them, this many times at most.
 const FIRST_STEPS: u64 = 128;
@@ -72,7 +72,7 @@ impl Exercises {
 
     /// Searches those whose turn it is, in a round of `round_size` generated problems, and returns
     /// the lessons of some that are solved.
-    pub(super) fn practise(
+    pub(super) fn search(
         &mut self,
         evalo: &Relation,
         scorer: &NeuralScorer,

@@ -9,6 +9,7 @@ use annai_guide::GuideFile;
 use annai_output::{OutputError, Replace};
 
 use super::TrainError;
+use super::curve::{Point, learning_curve};
 
 /// A checkpoint holds an entry of this name if its run may replace the guide.
 const REPLACES_GUIDE: &str = "replaces guide";
@@ -146,7 +147,8 @@ impl Files {
         self.write(Role::Checkpoint, file.to_bytes()?)
     }
 
-    pub(super) fn write_curve(&mut self, svg: String) -> Result<(), TrainError> {
+    pub(super) fn write_curve(&mut self, curve: &[Point]) -> Result<(), TrainError> {
+        let svg = learning_curve(curve).to_svg().map_err(TrainError::in_file(&self.name))?;
         self.write(Role::Curve, svg.into_bytes())
     }
 

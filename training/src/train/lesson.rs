@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::TrainError;
 use super::written::{Text, rows};
 use crate::follow::Trail;
-use crate::generate::{Generated, Row, is_refuted, synthesis_query};
+use crate::sampling::{Generated, Row, is_refuted, synthesis_query};
 
 /// The steps that a replay may take.
 const REPLAY_STEPS: u64 = 1000;

@@ -1,22 +1,15 @@
 //! The settings of a training run.
 
-use std::ops::Range;
 use std::time::Duration;
 
 use annai_guide::{Config, Device, Head, Kind};
 use annai_interp::Language;
 use serde::{Deserialize, Serialize};
 
-use super::{Point, TrainError};
-use crate::generate::Distribution;
+use super::TrainError;
+use crate::sampling::Distribution;
 
 const MAX_BATCH_SIZE: usize = 16384;
-/// The most times that a run is validated.
-const VALIDATIONS: f64 = 20.0;
-/// The fewest steps between two validations, so that a short run does not spend its time on them.
-/// A search by the paper's method takes about ten times as long, and a step does not.
-const VALIDATION_INTERVAL: u64 = 25;
-const PAPER_VALIDATION_INTERVAL: u64 = 250;
 
 /// When training ends. The learning rate falls to zero by then.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -127,25 +120,6 @@ impl Recipe {
             ("batch size", differs(recipes, |recipe| &recipe.batch_size)),
         ];
         conflicts.into_iter().find(|&(_, conflicts)| conflicts).map(|(name, _)| name)
-    }
-
-    /// The share of the validation problems to try, if any, after a step that has taken the run
-    /// from `spent.start` to `spent.end` of its budget. Only a run that is shorter than one interval
-    /// tries less than all, so the points of a curve can be compared.
-    pub(super) fn validation_due(
-        &self,
-        step: u64,
-        spent: Range<f64>,
-        curve: &[Point],
-    ) -> Option<f64> {
-        let interval = match self.network.head {
-            Head::Clauses => VALIDATION_INTERVAL,
-            Head::Candidates => PAPER_VALIDATION_INTERVAL,
-        };
-        let is_on_time = (spent.end * VALIDATIONS).floor() > (spent.start * VALIDATIONS).floor();
-        let is_earned = step.saturating_sub(curve.last().map_or(0, |point| point.step)) >= interval;
-        let is_due = spent.end >= 1.0 || (is_on_time && is_earned);
-        is_due.then(|| (step as f64 / interval as f64).min(1.0))
     }
 
     /// A short warm-up, and then a cosine down to zero.

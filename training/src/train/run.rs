@@ -1,92 +1,94 @@
-//! Runs a trainer to its end, keeping its files up to date on the way.
+//! The state of a run that every task shares.
 
 use std::time::{Duration, Instant};
 
-use annai_guide::GuideFile;
-use annai_kanren::{Cancel, Stop};
+use annai_guide::{Device, Gradients, Network, Optimizer, OptimizerConfig, Sample};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::{Files, Point, Recipe, TrainError};
-use crate::plot;
+use super::curriculum::Curriculum;
+use super::exercises::Exercises;
+use super::{Point, Recipe, TrainError};
 
-/// At most this much training is lost to a kill.
-const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
+/// On the CPU a batch is cut into this many shards, however many cores there are, so that the
+/// order of summation never changes.
+const SHARDS: usize = 4;
 
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// The budget is spent.
-    Finished,
-    /// It was cancelled, and can be resumed from its checkpoint.
-    Interrupted,
+/// What a checkpoint holds besides tensors and lessons.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Progress {
+    elapsed: Duration,
+    pub(super) curve: Vec<Point>,
+    /// The point of the best guide so far.
+    pub(super) best: Option<Point>,
+    /// Sums since the last point of the curve, each with its count.
+    pub(super) loss: (f64, u64),
+    pub(super) solved: (u64, u64),
+    pub(super) curriculum: Curriculum,
+    #[serde(rename = "exercises")]
+    pub(super) exercises: Exercises,
 }
 
-/// A run of training, whatever it teaches.
-pub trait Training {
-    /// The settings of the run.
-    fn recipe(&self) -> &Recipe;
-
-    /// The steps of the optimiser so far.
-    fn steps(&self) -> u64;
-
-    /// The share of the budget that is spent. The run is over at 1.
-    fn spent(&self) -> f64;
-
-    /// The learning curve so far.
-    fn curve(&self) -> &[Point];
-
-    /// Takes one step of the optimiser, after a round of new problems if one is due, and validates
-    /// the guide if that is due. If `cancel` interrupts it, nothing has changed.
-    fn step(&mut self, cancel: &Cancel) -> Result<(), TrainError>;
-
-    /// The latest guide that did about as well as any in validation, or else the present one.
-    fn best_guide(&self) -> Result<GuideFile, TrainError>;
-
-    /// The guide, with all that is needed to resume the run.
-    fn checkpoint(&self) -> Result<GuideFile, TrainError>;
-
-    /// What else there is to say of how it is going, with a comma before each part.
-    fn remarks(&self) -> String {
-        String::new()
-    }
+/// `network` holds the latest weights, on `device`. `clock` was started at the last step.
+pub(super) struct Run {
+    pub(super) recipe: Recipe,
+    pub(super) network: Network,
+    pub(super) optimizer: Optimizer,
+    pub(super) progress: Progress,
+    device: Device,
+    clock: Instant,
 }
 
-impl dyn Training + '_ {
-    /// Trains until the budget is spent or `cancel` is raised, and calls `report` after each step.
-    pub fn run(
-        &mut self,
-        files: &mut Files,
-        cancel: &Cancel,
-        mut report: impl FnMut(&Self),
-    ) -> Result<Ending, TrainError> {
-        let mut saved = self.save(files)?;
-        while self.spent() < 1.0 {
-            let points = self.curve().len();
-            match self.step(cancel) {
-                Err(TrainError::Stopped(Stop::Interrupted)) => {}
-                stepped => stepped?,
-            }
-            if cancel.is_cancelled() && self.spent() < 1.0 {
-                return self.save(files).map(|_| Ending::Interrupted);
-            }
-            if self.curve().len() > points {
-                self.write_curve(files)?;
-            }
-            if saved.elapsed() > CHECKPOINT_INTERVAL {
-                saved = self.save(files)?;
-            }
-            report(self);
-        }
-        files.finish(self.best_guide()?.to_bytes()?)?;
-        Ok(Ending::Finished)
+impl Run {
+    /// A run from `network`, which has taken no step.
+    pub(super) fn new(
+        recipe: Recipe,
+        network: &Network,
+        device: Device,
+    ) -> Result<Self, TrainError> {
+        let network = network.to_device(device)?;
+        let optimizer = Optimizer::new(&network, OptimizerConfig::default())?;
+        let (progress, clock) = (Progress::default(), Instant::now());
+        Ok(Self { recipe, network, optimizer, progress, device, clock })
     }
 
-    fn save(&self, files: &mut Files) -> Result<Instant, TrainError> {
-        files.write_checkpoint(self.checkpoint()?)?;
-        Ok(Instant::now())
+    pub(super) fn steps(&self) -> u64 {
+        self.optimizer.steps().into()
     }
 
-    fn write_curve(&self, files: &mut Files) -> Result<(), TrainError> {
-        let svg = plot::learning_curve(self.curve()).to_svg();
-        files.write_curve(svg.map_err(TrainError::in_file(&files.guide()))?)
+    /// The share of the budget that was spent at the last step.
+    pub(super) fn spent(&self) -> f64 {
+        self.recipe.budget.spent(self.steps(), self.progress.elapsed)
+    }
+
+    /// Whether the budget has run out by now.
+    pub(super) fn is_late(&self) -> bool {
+        self.recipe.budget.spent(self.steps(), self.progress.elapsed + self.clock.elapsed()) >= 1.0
+    }
+
+    pub(super) fn shard_count(&self) -> usize {
+        if self.device == Device::Cpu { SHARDS } else { 1 }
+    }
+
+    /// The gradients of a batch, whose shards are worked on in parallel.
+    pub(super) fn gradients<'a>(
+        &self,
+        shards: impl ParallelIterator<Item: Iterator<Item = &'a Sample>>,
+    ) -> Result<Gradients, TrainError> {
+        let shards = shards.map(|shard| self.network.gradients(shard));
+        let mut shards = shards.collect::<Result<Vec<_>, _>>()?.into_iter();
+        let first = shards.next().ok_or(TrainError::NothingToLearn)?;
+        Ok(shards.try_fold(first, Gradients::merge)?)
+    }
+
+    /// Takes a step of the optimiser.
+    pub(super) fn descend(&mut self, gradients: &Gradients) -> Result<(), TrainError> {
+        let rate = self.recipe.rate_at(self.steps(), self.spent());
+        self.optimizer.step(&mut self.network, gradients, rate)?;
+        let (loss, steps) = self.progress.loss;
+        self.progress.loss = (loss + gradients.metrics().loss(), steps + 1);
+        self.progress.elapsed += std::mem::replace(&mut self.clock, Instant::now()).elapsed();
+        Ok(())
     }
 }

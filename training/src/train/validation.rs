@@ -6,8 +6,9 @@ use rayon::prelude::*;
 
 use super::TrainError;
 use super::lesson::attempt;
-use crate::generate::{Distribution, Generated, Generator, fits};
+use crate::generate::Generator;
 use crate::random::{Purpose, stream};
+use crate::sampling::{Distribution, Generated, fits};
 
 const PROBLEMS: usize = 60;
 /// A search may take this many steps for each choice in the generator's program.
@@ -37,9 +38,8 @@ impl Validation {
         Ok(Self(generator.up_to(&larger, (share * PROBLEMS as f64).ceil() as usize, stream)?))
     }
 
-    /// By how much two guides that are equally good may differ, when they solve about this share.
-    pub(super) fn noise(&self, solved: f64) -> f64 {
-        (2.0 * solved * (1.0 - solved) / self.0.len().max(1) as f64).sqrt()
+    pub(super) fn count(&self) -> usize {
+        self.0.len()
     }
 
     /// The share of the problems that are solved, with a program that fits the held-out examples and

@@ -3,7 +3,7 @@
 use annai_kanren::{ReadError, Value};
 use serde::{Deserialize, Serialize};
 
-use crate::generate::Row;
+use crate::sampling::Row;
 
 /// A term that is saved as the text that it prints as.
 #[derive(Clone, Serialize, Deserialize)]

@@ -5,10 +5,10 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::super::terms::{Kind, NodeId, Terms};
 use super::builder::{Builder, LINK};
 use super::labels::{Label, UNWANTED, WANTED, magnitude};
 use super::scene::{OTHER_SLOT, Scene};
+use crate::terms::{Kind, NodeId, Terms};
 use crate::{EdgeKind, Token};
 
 /// The places of an item that are shown.

@@ -3,12 +3,12 @@
 use annai_kanren::Atom;
 use petgraph::graph::NodeIndex;
 
-use super::super::features::Flag;
-use super::super::terms::{Kind, NodeId, Terms};
 use super::census::{Census, Measures};
 use super::labels::{LEVELS, Label, Labels, POSITIONS, magnitude};
 use super::numbers;
 use super::scene::{OTHER_SLOT, Rank, Scene};
+use crate::features::Flag;
+use crate::terms::{Kind, NodeId, Terms};
 use crate::{EdgeKind, Graph, Token};
 
 /// Of an argument, this many places are shown, nearest the root first and down to this depth.

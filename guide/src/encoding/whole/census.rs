@@ -1,8 +1,8 @@
 //! Facts about every term of a scene, however deep it lies. A pair's node comes after those of its
 //! halves, so one pass in either direction carries a fact all the way up or down.
 
-use super::super::terms::{Kind, NodeId, Terms};
 use super::scene::{OTHER_SLOT, Scene};
+use crate::terms::{Kind, NodeId, Terms};
 
 /// By node: the number of pairs in a term, and along its cdrs.
 pub(super) struct Measures {

@@ -3,11 +3,11 @@
 
 use petgraph::graph::NodeIndex;
 
-use super::super::terms::{Kind, NodeId};
 use super::builder::{Builder, LINK, Path};
 use super::labels::{Label, magnitude, signed};
 use super::numbers;
 use super::scene::{DIFFERENCE_SLOT, OTHER_SLOT, Scene};
+use crate::terms::{Kind, NodeId};
 use crate::{EdgeKind, Token};
 
 /// The pairs of arguments that are compared, and the differences that are shown for each.

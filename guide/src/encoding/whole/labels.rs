@@ -2,8 +2,8 @@
 
 use annai_kanren::{Relation, Site};
 
-use super::super::features::Features;
 use super::scene::SLOTS;
+use crate::features::Features;
 
 /// Positions in a list from this one on share a feature, and so do nestings from `LEVELS` on.
 pub(super) const POSITIONS: usize = 8;

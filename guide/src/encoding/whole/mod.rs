@@ -16,8 +16,8 @@ mod scene;
 
 use annai_kanren::{CandidateView, Choice, Relation};
 
-use super::features::Features;
-use super::terms::Terms;
+use crate::features::Features;
+use crate::terms::Terms;
 use crate::{Graph, NetworkError, Part};
 use builder::Builder;
 use census::{Census, Measures};

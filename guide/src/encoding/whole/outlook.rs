@@ -8,9 +8,9 @@ use std::cmp::Ordering;
 use annai_kanren::{CandidateView, Choice, Shape};
 use petgraph::graph::NodeIndex;
 
-use super::super::terms::{Kind, NodeId, Terms};
 use super::builder::LINK;
 use super::labels::{Labels, OUTLOOKS, signed};
+use crate::terms::{Kind, NodeId, Terms};
 use crate::{Graph, Token};
 
 /// The constraints of one example whose terms are counted.

@@ -2,7 +2,7 @@
 
 use annai_kanren::{Choice, Constraint, Identity, Shape, Site};
 
-use super::super::terms::{NodeId, Terms};
+use crate::terms::{NodeId, Terms};
 
 /// A slot names an argument by its position and by its constraint's [`Rank`]. The last but one
 /// stands for all arguments of the less important constraints.

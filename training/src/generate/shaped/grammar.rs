@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashMap;
 
-use crate::generate::walk::ClauseId;
+use crate::sampling::ClauseId;
 
 /// A succession that has been drawn this often and was never kept is ruled out.
 const ENOUGH_DRAWS: u32 = 8;

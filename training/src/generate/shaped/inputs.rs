@@ -3,11 +3,8 @@
 use annai_kanren::{Answer, Value};
 use rand::RngExt;
 
-use crate::generate::HELD_OUT_EXAMPLES;
-use crate::generate::atoms::{Alphabet, substitute};
-use crate::generate::distribution::{Shape, Target};
-use crate::generate::walk::Walker;
 use crate::random::Random;
+use crate::sampling::{Alphabet, HELD_OUT_EXAMPLES, Shape, Target, Walker, substitute};
 
 /// The fewest outlines that are drawn in search of one of the target's shape.
 const ATTEMPTS: usize = 32;

@@ -14,13 +14,11 @@ use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
-use super::atoms::{Alphabet, substitute};
-use super::distribution::{Distribution, Shape, Target};
-use super::evaluate::{Row, output_of};
-use super::redundancy::is_degenerate;
-use super::walk::{ClauseId, Walk, Walker};
-use super::{GenerateError, Generated};
 use crate::random::{Purpose, Random, stream};
+use crate::sampling::{
+    Alphabet, ClauseId, Distribution, GenerateError, Generated, Row, Shape, Target, Walk, Walker,
+    is_degenerate, output_of, substitute,
+};
 use grammar::Grammar;
 use inputs::Inputs;
 

@@ -3,10 +3,9 @@
 use annai_kanren::{Answer, Candidate, Limits, Query, SearchSpace, Shape, Stop, TermView};
 use rand::RngExt;
 
-use super::Miss;
 use super::forks::{Forks, restrain, waiting_at};
-use crate::generate::walk::{ClauseId, Walker, shuffled};
 use crate::random::Random;
+use crate::sampling::{ClauseId, Miss, Walker, shuffled};
 
 /// A walk gives up after this many steps, and this many more for each choice that it aims at.
 const PATIENCE: usize = 100;
@@ -222,10 +221,4 @@ pub(super) fn count_parts(term: TermView<'_>) -> (usize, usize) {
         }
     }
     (known, variables)
-}
-
-impl From<Stop> for Miss {
-    fn from(stop: Stop) -> Self {
-        if stop == Stop::NotFirstOrder { Self::NotFirstOrder } else { Self::Endless }
-    }
 }

@@ -5,11 +5,9 @@ use rand::RngExt;
 
 use super::course::{Course, Subject};
 use super::inputs::{Manner, blanked};
-use super::{Miss, Order, Steered};
-use crate::generate::atoms::{Alphabet, substitute};
-use crate::generate::distribution::{Shape, Target};
-use crate::generate::evaluate::{Row, output_of};
+use super::{Order, Steered};
 use crate::random::Random;
+use crate::sampling::{Alphabet, Miss, Row, Shape, Target, output_of, substitute};
 
 /// An input is first drawn afresh, up to this many times. If the program runs on none, it is drawn
 /// with more and more of the first input in it.

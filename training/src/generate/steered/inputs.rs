@@ -3,12 +3,9 @@
 use annai_kanren::{Atom, Value};
 use rand::RngExt;
 
-use super::Miss;
 use super::course::{Course, Subject};
-use crate::generate::atoms::{Alphabet, substitute};
-use crate::generate::evaluate::holds;
-use crate::generate::walk::Walker;
 use crate::random::{Purpose, Random, stream};
+use crate::sampling::{Alphabet, Miss, Walker, holds, substitute};
 
 /// The choices that an input may take beyond those that it aims at and those that it needs.
 const SLACK: usize = 16;

@@ -16,13 +16,12 @@ use annai_kanren::{Atom, Limits, SearchSpace, Value};
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use super::distribution::{Distribution, Shape, Target};
-use super::evaluate::{Row, overruns};
-use super::redundancy::shrink;
-use super::walk::Walker;
-use super::{GenerateError, Generated, HELD_OUT_EXAMPLES};
 use crate::follow::Trail;
 use crate::random::{Purpose, Random, stream};
+use crate::sampling::{
+    Distribution, GenerateError, Generated, HELD_OUT_EXAMPLES, Miss, Row, Shape, Target, Walker,
+    overruns, shrink,
+};
 use course::count_parts;
 use draft::Draft;
 use inputs::Inputs;
@@ -35,35 +34,6 @@ const USEFUL_SIZE: usize = 12;
 /// The attempts at a problem's own size, and those at any size that the distribution allows.
 const CLOSE_ATTEMPTS: usize = 2;
 const ATTEMPTS: usize = 24;
-
-/// Why an attempt gave no problem. The later a cause is listed, the more it tells a user.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
-#[non_exhaustive]
-#[allow(missing_docs, reason = "each message documents its variant")]
-pub enum Miss {
-    #[error("it has no answer; check that it holds of an input from `inputo`")]
-    Fails,
-    #[error("random clauses never bring it to an end; give it a clause that does not recur")]
-    Endless,
-    #[error("an integer goal never gets its inputs; choose each number among clauses of a `conde`")]
-    Waits,
-    #[error(
-        "its results are not ground data; let the program and the input decide all of a result"
-    )]
-    Unwritable,
-    #[error("it leaves no choice in the program; write the forms as clauses of a `conde`")]
-    Trivial,
-    #[error(
-        "run forwards, it recurs before it looks at the program; start each clause with the `==` \
-         that takes the program apart"
-    )]
-    RecursFirst,
-    #[error(
-        "a guided search cannot run `conda`, `condu` or `project`; use `conde`, `=/=`, and goals \
-         such as `int+o`"
-    )]
-    NotFirstOrder,
-}
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Order {

@@ -39,7 +39,7 @@ pub(crate) fn is_refuted(evalo: &Relation, program: &Value, row: &Row) -> bool {
 }
 
 /// Whether a query is soon found to have an answer.
-pub(super) fn holds(query: &Query) -> bool {
+pub(crate) fn holds(query: &Query) -> bool {
     first_answer(query).is_some()
 }
 
@@ -48,7 +48,7 @@ pub(crate) fn output_of(evalo: &Relation, program: &Value, input: &Value) -> Opt
 }
 
 /// Whether `program` reaches a limit on `input`, before it has either failed or given an output.
-pub(super) fn overruns(evalo: &Relation, program: &Value, input: &Value) -> bool {
+pub(crate) fn overruns(evalo: &Relation, program: &Value, input: &Value) -> bool {
     let first = forwards(evalo, program, input).and_then(|query| query.answers(limits()).next());
     matches!(first, Some(Err(_)))
 }

@@ -42,13 +42,13 @@ impl Default for Distribution {
 }
 
 /// What one problem aims at. Unless it `is_aimed_at`, only the upper bounds matter.
-pub(super) struct Target {
-    pub(super) is_aimed_at: bool,
-    pub(super) sizes: RangeInclusive<usize>,
-    pub(super) shape: Shape,
-    pub(super) largest: Shape,
-    pub(super) examples: usize,
-    pub(super) atoms: usize,
+pub(crate) struct Target {
+    pub(crate) is_aimed_at: bool,
+    pub(crate) sizes: RangeInclusive<usize>,
+    pub(crate) shape: Shape,
+    pub(crate) largest: Shape,
+    pub(crate) examples: usize,
+    pub(crate) atoms: usize,
 }
 
 impl Distribution {
@@ -78,7 +78,7 @@ impl Distribution {
         invalid.map_or(Ok(()), |(name, _, least)| Err(GenerateError::Range { name, least }))
     }
 
-    pub(super) fn target(&self, random: &mut Random) -> Target {
+    pub(crate) fn target(&self, random: &mut Random) -> Target {
         let mut pick = |range: &RangeInclusive<usize>| {
             if self.evened_out { random.random_range(range.clone()) } else { *range.end() }
         };
@@ -109,7 +109,7 @@ pub struct Shape {
 
 impl Shape {
     /// The input is itself a list, of arguments, which does not count.
-    pub(super) fn of(input: &Value) -> Self {
+    pub(crate) fn of(input: &Value) -> Self {
         let mut shape = Self::default();
         let mut pending = vec![(input, 0, 0)];
         while let Some((part, depth, position)) = pending.pop() {
@@ -124,15 +124,15 @@ impl Shape {
     }
 
     /// The shape of an input that is one value.
-    pub(super) fn of_whole(input: &Value) -> Self {
+    pub(crate) fn of_whole(input: &Value) -> Self {
         Self::of(&Value::list([input.clone()]))
     }
 
-    pub(super) fn is_within(self, bound: Self) -> bool {
+    pub(crate) fn is_within(self, bound: Self) -> bool {
         self.depth <= bound.depth && self.length <= bound.length
     }
 
-    pub(super) fn distance(self, other: Self) -> usize {
+    pub(crate) fn distance(self, other: Self) -> usize {
         2 * self.depth.abs_diff(other.depth) + self.length.abs_diff(other.length)
     }
 }

@@ -12,22 +12,22 @@ use crate::random::Random;
 const NAMED_SHARE: f64 = 0.1;
 
 /// The atoms that one problem is made of. There is at least one.
-pub(super) struct Alphabet(Vec<Value>);
+pub(crate) struct Alphabet(Vec<Value>);
 
 impl Alphabet {
-    pub(super) fn draw(size: usize, named: &[Value], random: &mut Random) -> Self {
+    pub(crate) fn draw(size: usize, named: &[Value], random: &mut Random) -> Self {
         Self::draw_without(&[], size.max(1), named, random)
     }
 
     /// Symbols alone, numbers alone, or atoms of all kinds: a user's data may be any of these.
-    pub(super) fn draw_of_one_kind(size: usize, random: &mut Random) -> Self {
+    pub(crate) fn draw_of_one_kind(size: usize, random: &mut Random) -> Self {
         let kinds = [symbol, symbol, number, any_atom];
         let kind = kinds[random.random_range(0..kinds.len())];
         Self((0..size.max(1)).map(|_| kind(size, random)).collect())
     }
 
     /// A few atoms that are not in `other`.
-    pub(super) fn draw_apart(other: &Self, named: &[Value], random: &mut Random) -> Self {
+    pub(crate) fn draw_apart(other: &Self, named: &[Value], random: &mut Random) -> Self {
         Self::draw_without(&other.0, 6, named, random)
     }
 
@@ -47,7 +47,7 @@ impl Alphabet {
 
     /// A value for each unknown of `answer`, of the type that it asks for. An unknown without a
     /// type becomes a small list or pair with probability `pair_share`.
-    pub(super) fn fill(
+    pub(crate) fn fill(
         &self,
         answer: &Answer,
         pair_share: f64,
@@ -89,13 +89,13 @@ impl Alphabet {
         Some(self.pick(random)).filter(|own| kind(own) == kind(&other)).unwrap_or(other)
     }
 
-    pub(super) fn pick(&self, random: &mut Random) -> Value {
+    pub(crate) fn pick(&self, random: &mut Random) -> Value {
         self.0[random.random_range(0..self.0.len())].clone()
     }
 }
 
 /// `term` with each unknown that has a value replaced by it.
-pub(super) fn substitute(term: &Value, values: &FxHashMap<u32, Value>) -> Value {
+pub(crate) fn substitute(term: &Value, values: &FxHashMap<u32, Value>) -> Value {
     term.map_atoms(|atom| match atom {
         Atom::Unknown(unknown) if values.contains_key(unknown) => values[unknown].clone(),
         _ => atom.clone().into(),

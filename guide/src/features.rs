@@ -6,7 +6,7 @@ use rustc_hash::FxHashMap;
 use crate::{NetworkError, Vocabulary};
 
 /// Arguments from this position on share their features.
-pub(super) const ARGUMENTS: usize = 6;
+pub(crate) const ARGUMENTS: usize = 6;
 /// Depths from this one on share a feature.
 const DEPTHS: usize = 5;
 /// The leaves of a constraint that can be told apart without annotations.
@@ -16,7 +16,7 @@ const MAX_NAMED_ATOMS: usize = 512;
 
 /// A feature that every relation has.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Flag {
+pub(crate) enum Flag {
     /// On a constraint: it is its example's first, so it is unfolded next.
     First,
     /// On a constraint: no other example has one like it to compare with.
@@ -41,7 +41,7 @@ pub(super) enum Flag {
 
 /// A feature that comes in one variety for each argument of a constraint, or for each depth.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Family {
+pub(crate) enum Family {
     Depth,
     /// The term is part of this argument.
     Within,
@@ -85,19 +85,19 @@ const FAMILIES: [&str; Family::FoundEverywhere as usize + 1] = [
 const FIRST_SITE: usize = FLAGS.len() + FAMILIES.len() * ARGUMENTS;
 
 impl Flag {
-    pub(super) fn index(self) -> u16 {
+    pub(crate) fn index(self) -> u16 {
         self as u16
     }
 }
 
 impl Family {
-    pub(super) fn index(self, member: usize) -> u16 {
+    pub(crate) fn index(self, member: usize) -> u16 {
         let members = if matches!(self, Self::Depth) { DEPTHS } else { ARGUMENTS };
         (FLAGS.len() + self as usize * ARGUMENTS + member.min(members - 1)) as u16
     }
 
     /// The features of the members whose bits are set.
-    pub(super) fn indices(self, members: u8) -> impl Iterator<Item = u16> {
+    pub(crate) fn indices(self, members: u8) -> impl Iterator<Item = u16> {
         (0..ARGUMENTS)
             .filter(move |member| members >> member & 1 != 0)
             .map(move |member| self.index(member))
@@ -107,15 +107,15 @@ impl Family {
 /// The vocabulary of one relation. Features are the flags, the families, the sites, the atoms of
 /// the source, and then any extra ones of the encoding. Clauses are those of each site in turn.
 #[derive(Clone, Debug)]
-pub(super) struct Features {
-    pub(super) vocabulary: Vocabulary,
+pub(crate) struct Features {
+    pub(crate) vocabulary: Vocabulary,
     atoms: FxHashMap<Atom, u16>,
     first_extra: usize,
     first_clauses: Vec<usize>,
 }
 
 impl Features {
-    pub(super) fn new(
+    pub(crate) fn new(
         relation: &Relation,
         extras: impl Iterator<Item = String>,
     ) -> Result<Self, NetworkError> {
@@ -146,20 +146,20 @@ impl Features {
     }
 
     /// The extra features of an encoding that names leaves by their order, if it `has_ordinals`.
-    pub(super) fn ordinals(has_ordinals: bool) -> impl Iterator<Item = String> {
+    pub(crate) fn ordinals(has_ordinals: bool) -> impl Iterator<Item = String> {
         (0..ORDINALS).filter(move |_| has_ordinals).map(|ordinal| format!("leaf {ordinal}"))
     }
 
-    pub(super) fn of_extra(&self, index: usize) -> u16 {
+    pub(crate) fn of_extra(&self, index: usize) -> u16 {
         (self.first_extra + index) as u16
     }
 
-    pub(super) fn of_site(&self, site: Site<'_>) -> u16 {
+    pub(crate) fn of_site(&self, site: Site<'_>) -> u16 {
         (FIRST_SITE + site.index()) as u16
     }
 
     /// Users bring their own symbols and numbers, so only the atoms of the source have names.
-    pub(super) fn of_atom(&self, atom: &Atom) -> u16 {
+    pub(crate) fn of_atom(&self, atom: &Atom) -> u16 {
         let class = match atom {
             Atom::Symbol(_) => Flag::Symbol,
             Atom::Number(_) => Flag::Number,
@@ -169,11 +169,11 @@ impl Features {
     }
 
     /// The feature of the leaf that a constraint mentions after `ordinal` others, if it has one.
-    pub(super) fn of_ordinal(&self, ordinal: usize) -> Option<u16> {
+    pub(crate) fn of_ordinal(&self, ordinal: usize) -> Option<u16> {
         (ordinal < ORDINALS).then(|| self.of_extra(ordinal))
     }
 
-    pub(super) fn clause_index(&self, site: Site<'_>, clause: usize) -> usize {
+    pub(crate) fn clause_index(&self, site: Site<'_>, clause: usize) -> usize {
         self.first_clauses[site.index()] + clause
     }
 }

@@ -11,10 +11,10 @@ const MAX_COMPARISONS: usize = 1 << 20;
 /// Room for this many nodes is cheap to make, and spares most steps from growing their tables.
 const USUAL_NODES: usize = 1500;
 
-pub(super) type NodeId = u32;
+pub(crate) type NodeId = u32;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Atom,
     Variable,
     Pair(NodeId, NodeId),
@@ -23,17 +23,17 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Node<'a> {
-    pub(super) kind: Kind,
-    pub(super) is_ground: bool,
-    pub(super) view: TermView<'a>,
+pub(crate) struct Node<'a> {
+    pub(crate) kind: Kind,
+    pub(crate) is_ground: bool,
+    pub(crate) view: TermView<'a>,
 }
 
 /// Terms with one node are equal. Equal terms have one node, unless they are open and very large.
 ///
 /// A ground term that has been copied is found wherever it lies, so equal ones are one node even
 /// when they are too large to copy whole.
-pub(super) struct Terms<'a> {
+pub(crate) struct Terms<'a> {
     nodes: Vec<Node<'a>>,
     ground: FxHashMap<GroundId, NodeId>,
     open: FxHashMap<Identity, NodeId>,
@@ -45,7 +45,7 @@ pub(super) struct Terms<'a> {
 }
 
 impl<'a> Terms<'a> {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         Self {
             nodes: Vec::with_capacity(USUAL_NODES),
             ground: FxHashMap::with_capacity_and_hasher(USUAL_NODES, FxBuildHasher),
@@ -58,19 +58,19 @@ impl<'a> Terms<'a> {
         }
     }
 
-    pub(super) fn node(&self, id: NodeId) -> Node<'a> {
+    pub(crate) fn node(&self, id: NodeId) -> Node<'a> {
         self.nodes[id as usize]
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.nodes.len()
     }
 
-    pub(super) fn is_empty_list(&self, id: NodeId) -> bool {
+    pub(crate) fn is_empty_list(&self, id: NodeId) -> bool {
         matches!(self.node(id).view.as_atom(), Some(Atom::Nil))
     }
 
-    pub(super) fn add(&mut self, term: TermView<'a>) -> NodeId {
+    pub(crate) fn add(&mut self, term: TermView<'a>) -> NodeId {
         let mut pairs = 0..MAX_PAIRS;
         self.to_copy.push((term, false));
         while let Some((view, has_halves)) = self.to_copy.pop() {
@@ -95,7 +95,7 @@ impl<'a> Terms<'a> {
     }
 
     /// Makes way for another candidate, in which the same variables may have other values.
-    pub(super) fn forget_variables(&mut self) {
+    pub(crate) fn forget_variables(&mut self) {
         self.open.clear();
     }
 
@@ -138,12 +138,12 @@ impl<'a> Terms<'a> {
     }
 
     /// As [`Self::may_unify`], unless `left` is no pair.
-    pub(super) fn may_unify_pairs(&mut self, left: NodeId, right: NodeId) -> bool {
+    pub(crate) fn may_unify_pairs(&mut self, left: NodeId, right: NodeId) -> bool {
         matches!(self.node(left).kind, Kind::Pair(..)) && self.may_unify(left, right)
     }
 
     /// Whether the terms agree wherever neither has a variable.
-    pub(super) fn may_unify(&mut self, mut left: NodeId, mut right: NodeId) -> bool {
+    pub(crate) fn may_unify(&mut self, mut left: NodeId, mut right: NodeId) -> bool {
         self.to_compare.clear();
         loop {
             let (first, second) = (&self.nodes[left as usize], &self.nodes[right as usize]);

@@ -14,22 +14,22 @@ const PATIENCE: usize = 4;
 const FEATURED_WEIGHT: f32 = 4.0;
 
 /// A clause's position among all clauses of a relation, site by site.
-pub(super) type ClauseId = usize;
+pub(crate) type ClauseId = usize;
 
 /// A finished walk, with the clauses that it chose in order.
-pub(super) struct Walk {
-    pub(super) answer: Answer,
-    pub(super) clauses: Vec<ClauseId>,
+pub(crate) struct Walk {
+    pub(crate) answer: Answer,
+    pub(crate) clauses: Vec<ClauseId>,
 }
 
 /// `first_clauses` has an entry for each site, and one more for the end.
-pub(super) struct Walker {
-    pub(super) relation: Relation,
+pub(crate) struct Walker {
+    pub(crate) relation: Relation,
     first_clauses: Vec<ClauseId>,
 }
 
 impl Walker {
-    pub(super) fn new(relation: Relation) -> Self {
+    pub(crate) fn new(relation: Relation) -> Self {
         let ends = relation.sites().scan(0, |end, site| {
             *end += site.clauses().len();
             Some(*end)
@@ -37,26 +37,26 @@ impl Walker {
         Self { first_clauses: [0].into_iter().chain(ends).collect(), relation }
     }
 
-    pub(super) fn clause_count(&self) -> usize {
+    pub(crate) fn clause_count(&self) -> usize {
         self.first_clauses[self.first_clauses.len() - 1]
     }
 
-    pub(super) fn clause_names(&self) -> Vec<String> {
+    pub(crate) fn clause_names(&self) -> Vec<String> {
         self.relation.sites().flat_map(|site| site.clauses().map(String::from)).collect()
     }
 
     /// The clauses of the site with this index.
-    pub(super) fn clauses_at(&self, site: usize) -> Range<ClauseId> {
+    pub(crate) fn clauses_at(&self, site: usize) -> Range<ClauseId> {
         self.first_clauses[site]..self.first_clauses[site + 1]
     }
 
     /// A weight for each clause. They are equal if `spread` is 0, and far apart if it is 2.
-    pub(super) fn style_of_spread(&self, spread: i32, random: &mut Random) -> Vec<f32> {
+    pub(crate) fn style_of_spread(&self, spread: i32, random: &mut Random) -> Vec<f32> {
         (0..self.clause_count()).map(|_| exponential(random).powi(spread)).collect()
     }
 
     /// A weight for each clause. Their spread is wide, so that each walk has a style of its own.
-    pub(super) fn style(&self, featured: Option<ClauseId>, random: &mut Random) -> Vec<f32> {
+    pub(crate) fn style(&self, featured: Option<ClauseId>, random: &mut Random) -> Vec<f32> {
         let mut style = self.style_of_spread(2, random);
         featured.into_iter().for_each(|clause| style[clause] += FEATURED_WEIGHT);
         style
@@ -64,7 +64,7 @@ impl Walker {
 
     /// Walks to an answer of `query`, in a number of choices within `sizes`. A clause is chosen in
     /// proportion to `weight`, which is also given the clause chosen before.
-    pub(super) fn walk(
+    pub(crate) fn walk(
         &self,
         query: &Query,
         sizes: RangeInclusive<usize>,
@@ -109,7 +109,7 @@ fn first_child(
 }
 
 /// The indices of the positive weights, each drawn in proportion to its weight among those left.
-pub(super) fn shuffled(weights: impl Iterator<Item = f32>, random: &mut Random) -> Vec<usize> {
+pub(crate) fn shuffled(weights: impl Iterator<Item = f32>, random: &mut Random) -> Vec<usize> {
     let positive = weights.enumerate().filter(|&(_, weight)| weight > 0.0);
     let mut keyed: Vec<_> =
         positive.map(|(index, weight)| (exponential(random) / weight, index)).collect();

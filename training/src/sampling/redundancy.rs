@@ -23,7 +23,7 @@ struct Part<'a> {
 
 /// Whether some part of `program` can be replaced without a change to any row: by one of its own
 /// parts, so that it does nothing, or by every one of `probes`, so that its value is never used.
-pub(super) fn is_degenerate(
+pub(crate) fn is_degenerate(
     evalo: &Relation,
     program: &Value,
     rows: &[Row],
@@ -46,7 +46,7 @@ pub(super) fn is_degenerate(
 
 /// `program` without the parts that no row needs. A part gives way to one of its own parts, and a
 /// stretch of a list is left out.
-pub(super) fn shrink(evalo: &Relation, mut program: Value, rows: &[Row]) -> Value {
+pub(crate) fn shrink(evalo: &Relation, mut program: Value, rows: &[Row]) -> Value {
     let mut first = 0;
     loop {
         let outline = Outline::of(&program);
@@ -64,7 +64,7 @@ pub(super) fn shrink(evalo: &Relation, mut program: Value, rows: &[Row]) -> Valu
 }
 
 /// `program` with an unknown for each atom that no row looks at.
-pub(super) fn reopen(evalo: &Relation, program: &Value, rows: &[Row]) -> Value {
+pub(crate) fn reopen(evalo: &Relation, program: &Value, rows: &[Row]) -> Value {
     let replacing = |replacement: &dyn Fn(u32) -> Option<Atom>| {
         let mut indices = 0..;
         program
