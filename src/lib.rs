@@ -40,9 +40,9 @@ pub use method::Method;
 pub mod training {
     pub use annai_guide::{Config, Device, GuideFile, Head, Kind};
     pub use annai_training::{
-        Budget, Cell, Child, Distribution, DriveError, Driver, Ending, Family, Files,
-        GenerateError, Generated, Generator, Histograms, Miss, Paper, PaperDataError, Pending,
-        Plot, Point, Recipe, Record, Results, Runner, Shape, Shard, ShardError, Snapshot, Solver,
-        Suite, TrainError, Trainer, scheme_suite,
+        Budget, Cell, Child, Distribution, DrawError, DriveError, Driver, Ending, Extent, Family,
+        Files, GenerateError, Generated, Generator, Histograms, Paper, PaperDataError, Pending,
+        Plot, Point, Recipe, Record, Results, Runner, Shard, ShardError, Snapshot, Solver, Suite,
+        TrainError, Trainer, scheme_suite,
     };
 }

@@ -63,7 +63,7 @@ fn measure(criterion: &mut Criterion, name: &str, config: Config) {
     let sample =
         |parts: &[_]| Sample::Clauses { parts: parts.to_vec(), open: open.clone(), right: vec![0] };
     let samples: Vec<Sample> = parts.chunks(PARTS).map(sample).collect();
-    let mut optimizer = Optimizer::new(&network, Default::default()).unwrap();
+    let mut optimizer = Optimizer::new(&network).unwrap();
     group.throughput(Throughput::Elements(BATCH as u64)).bench_function("train", |bencher| {
         bencher.iter(|| {
             let gradients = network.gradients(&samples).unwrap();

@@ -10,7 +10,7 @@
 //!
 //! let vocabulary = Vocabulary::new(["pair", "symbol"], ["cons", "quote"])?;
 //! let mut network = Network::new(Config::new(Kind::Lstm), vocabulary, 1, Device::Cpu)?;
-//! let mut optimizer = Optimizer::new(&network, Default::default())?;
+//! let mut optimizer = Optimizer::new(&network)?;
 //!
 //! let part = Arc::new(Part::Sequence(vec![Token::from_iter([0]), Token::from_iter([1])]));
 //! let sample = Sample::Clauses { parts: vec![part.clone()], open: vec![0, 1], right: vec![0] };
@@ -44,7 +44,7 @@ pub use encoding::{Encoder, Settings};
 pub use file::{Checkpoint, FileError, GrammarFile, GuideFile, Origin, read_bytes};
 pub use network::{
     Config, EdgeKind, Gradients, Graph, Head, Kind, Metrics, Network, NetworkError, Optimizer,
-    OptimizerConfig, Part, Sample, Tensors, Token, Vocabulary,
+    Part, Sample, Tensors, Token, Vocabulary,
 };
 pub use pcfg::Pcfg;
 pub use scorer::NeuralScorer;

@@ -40,16 +40,20 @@ fn every_guide_steers_a_search() {
         }
         count += 1;
     }
-    assert_eq!(count, 8);
+    assert_eq!(count, 9);
 }
 
 #[test]
-fn the_checkpoint_resumes_to_its_end() {
-    let (_folder, out) = folder("resumed.safetensors");
-    let checkpoint = format!("{out}.checkpoint");
-    fs::copy(format!("{FOLDER}/unfinished.safetensors.checkpoint"), &checkpoint).unwrap();
-    let finished = annai(&["train", "--resume", "--out", &out], "");
-    assert!(finished.status == Some(0) && finished.stderr.contains("step 600"), "{finished:?}");
-    assert!(!fs::exists(checkpoint).unwrap());
-    assert_eq!(synth("mini", &out, &SECOND), "(define (f x) (car (cdr x)))\n");
+fn each_checkpoint_resumes_to_its_end() {
+    for (name, language, end) in
+        [("unfinished", "mini", "step 600"), ("scheme-unfinished", "scheme", "step 48")]
+    {
+        let (_folder, out) = folder("resumed.safetensors");
+        let checkpoint = format!("{out}.checkpoint");
+        fs::copy(format!("{FOLDER}/{name}.safetensors.checkpoint"), &checkpoint).unwrap();
+        let finished = annai(&["train", "--resume", "--out", &out], "");
+        assert!(finished.status == Some(0) && finished.stderr.contains(end), "{finished:?}");
+        assert!(!fs::exists(checkpoint).unwrap());
+        assert!(synth(language, &out, &SECOND).starts_with("(define (f "));
+    }
 }

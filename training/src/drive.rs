@@ -6,7 +6,7 @@ use annai_interp::{Language, Problem, ProblemError};
 use annai_kanren::{Candidate, Limits, SearchSpace, Site, Stop, TermView, Value};
 use serde::Serialize;
 
-use crate::follow::Trail;
+use crate::derivation::Derivation;
 
 /// A term with more pairs than this is not written out.
 const MAX_PAIRS: usize = 100_000;
@@ -140,11 +140,11 @@ impl<'a> Driver<'a> {
         let mut right = None;
         for (clause, child) in self.children(id)? {
             let is_hopeful = right.is_none() && self.space.admits(&child, &program)?;
-            let mut trail = Trail::new(&mut self.space, child, &program);
-            if is_hopeful && trail.follow(|_| ()) == Ok(true) {
+            let mut derivation = Derivation::new(&mut self.space, child, &program);
+            if is_hopeful && derivation.follow(|_| ()) == Ok(true) {
                 right = Some(clause);
             }
-            trail.release();
+            derivation.release();
         }
         Ok(right)
     }

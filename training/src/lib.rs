@@ -3,8 +3,8 @@
 //! A [`Generator`] draws problems by running a language's own interpreter. A [`Trainer`] trains a
 //! guide on such problems, and a [`Runner`] measures guides on suites.
 
+mod derivation;
 mod drive;
-mod follow;
 mod generate;
 mod plot;
 mod random;
@@ -16,7 +16,7 @@ pub use drive::{Child, DriveError, Driver, Pending, Snapshot};
 pub use generate::scheme::scheme_suite;
 pub use generate::{Generator, Histograms};
 pub use plot::Plot;
-pub use sampling::{Distribution, GenerateError, Generated, Miss, Shape};
+pub use sampling::{Distribution, DrawError, Extent, GenerateError, Generated};
 pub use suite::{
     Cell, Family, Paper, PaperDataError, Record, Results, Runner, Shard, ShardError, Solver, Suite,
 };

@@ -15,7 +15,7 @@ pub(crate) enum Purpose {
     Validation,
     Batches,
     Family,
-    Exercises,
+    UserProblems,
 }
 
 pub(crate) fn stream(purpose: Purpose, seed: u64, index: u64) -> Random {

@@ -31,9 +31,9 @@ fn problems_are_distinct_within_their_ranges_and_not_degenerate() {
     let distribution =
         Distribution { size: 4..=14, depth: 0..=3, length: 0..=5, ..Distribution::default() };
     let problems = drawn(&distribution, 100);
-    for (index, Generated { program, clauses, shape, .. }) in problems.iter().enumerate() {
+    for (index, Generated { program, clauses, extent, .. }) in problems.iter().enumerate() {
         assert!(
-            distribution.size.contains(&clauses.len()) && shape.depth <= 3 && shape.length <= 5
+            distribution.size.contains(&clauses.len()) && extent.depth <= 3 && extent.length <= 5
         );
         assert!(problems[..index].iter().all(|earlier| earlier.program != *program));
         for (outer, inner) in [("car", "cons"), ("cdr", "cons"), ("car", "list"), ("car", "quote")]
@@ -60,31 +60,34 @@ fn recipe(kind: Kind, head: Head, steps: u64, batch_size: usize) -> Recipe {
 #[test]
 fn a_little_training_takes_a_guide_from_few_larger_problems_to_most() {
     let language = Language::by_name("mini").unwrap();
-    let mut trainer =
-        Trainer::new(&language, recipe(Kind::Lstm, Head::Clauses, 200, 32), Device::Cpu).unwrap();
-    while trainer.spent() < 1.0 {
-        trainer.step(&Default::default()).unwrap();
-    }
-    let (first, last) = (trainer.curve()[0], *trainer.curve().last().unwrap());
+    let [first, last] = [5, 200].map(|steps| {
+        let recipe = recipe(Kind::Lstm, Head::Clauses, steps, 32);
+        let mut trainer = Trainer::new(&language, recipe, Device::Cpu).unwrap();
+        while trainer.spent() < 1.0 {
+            trainer.step(&Default::default()).unwrap();
+        }
+        *trainer.curve().last().unwrap()
+    });
     assert!(first.validation_solved < 0.5 && last.validation_solved > 0.7, "{first:?} {last:?}");
     assert!(last.loss < first.loss / 2.0);
 }
 
 #[test]
 fn every_kind_of_run_resumes_from_its_checkpoint_to_the_bit() {
-    let language = Language::by_name("mini").unwrap();
     let kinds = [
-        (Kind::Gnn, Head::Clauses),
-        (Kind::ProgramLstm, Head::Clauses),
-        (Kind::Lstm, Head::Candidates),
-        (Kind::Gnn, Head::Candidates),
+        ("scheme", Kind::Lstm, Head::Clauses),
+        ("mini", Kind::Gnn, Head::Clauses),
+        ("mini", Kind::ProgramLstm, Head::Clauses),
+        ("mini", Kind::Lstm, Head::Candidates),
+        ("mini", Kind::Gnn, Head::Candidates),
     ];
-    for (kind, head) in kinds {
+    for (language, kind, head) in kinds {
+        let language = Language::by_name(language).unwrap();
         let advance = |trainer: &mut Trainer<'_>| {
             (0..10).for_each(|_| trainer.step(&Default::default()).unwrap())
         };
         let mut unbroken =
-            Trainer::new(&language, recipe(kind, head, 1000, 4), Device::Cpu).unwrap();
+            Trainer::new(&language, recipe(kind, head, 400, 4), Device::Cpu).unwrap();
         advance(&mut unbroken);
         let saved =
             GuideFile::from_bytes(&unbroken.checkpoint().unwrap().to_bytes().unwrap()).unwrap();
@@ -94,5 +97,31 @@ fn every_kind_of_run_resumes_from_its_checkpoint_to_the_bit() {
         let [unbroken, resumed] =
             [unbroken, resumed].map(|trainer| trainer.latest_guide().unwrap().to_bytes().unwrap());
         assert!(unbroken == resumed, "{kind} {head}");
+    }
+}
+
+#[test]
+fn every_run_keeps_an_earlier_guide_that_did_much_better() {
+    for language in Language::NAMES.map(|name| Language::by_name(name).unwrap()) {
+        let recipe = recipe(Kind::Lstm, Head::Clauses, 28, 4);
+        let mut trainer = Trainer::new(&language, recipe, Device::Cpu).unwrap();
+        while trainer.curve().is_empty() {
+            trainer.step(&Default::default()).unwrap();
+        }
+        let earlier = trainer.latest_guide().unwrap().to_bytes().unwrap();
+        let mut saved = trainer.checkpoint().unwrap();
+        let state = &mut saved.checkpoint.as_mut().unwrap().state;
+        let mut edited: serde_json::Value = serde_json::from_slice(state).unwrap();
+        // No later guide can come near this.
+        edited["progress"]["curve"][0]["validation_solved"] = 2.0.into();
+        *state = serde_json::to_vec(&edited).unwrap();
+
+        let mut trainer = Trainer::resume(&language, &saved, Device::Cpu).unwrap();
+        while trainer.spent() < 1.0 {
+            trainer.step(&Default::default()).unwrap();
+        }
+        assert_eq!(trainer.curve().len(), 2);
+        assert!(trainer.latest_guide().unwrap().to_bytes().unwrap() != earlier);
+        assert!(trainer.best_guide().unwrap().to_bytes().unwrap() == earlier);
     }
 }

@@ -1,7 +1,7 @@
 //! From a candidate's constraints to the parts that a network reads. Nothing here knows a language.
 
 mod layout;
-mod survey;
+mod matches;
 mod whole;
 mod window;
 
@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 use crate::features::Features;
 use crate::terms::{self, Terms};
 use crate::{Config, Head, Kind, NetworkError, Part, Vocabulary};
-use survey::Counterparts;
-use window::{Framer, Window};
+use matches::Counterparts;
+use window::{Window, WindowBuilder};
 
 /// How much of a candidate is shown. A guide file keeps these, since its weights depend on them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -164,7 +164,7 @@ impl Encoder {
         };
         // Constraints are counterparts if they have the same position in their examples and site.
         let mut columns: Vec<((usize, usize), Counterparts)> = Vec::new();
-        let mut surveyed = Vec::new();
+        let mut matched = Vec::new();
         for example in (0..compared).map(|index| examples[index * examples.len() / compared]) {
             let shown = example.iter().take(self.settings.constraints.max(1)).enumerate();
             let row = shown.map(|(position, &constraint)| {
@@ -176,21 +176,21 @@ impl Encoder {
                     });
                 (column, columns[column].1.add(&mut terms, constraint, self.settings.annotated))
             });
-            surveyed.push(row.collect::<Vec<_>>());
+            matched.push(row.collect::<Vec<_>>());
         }
         let is_in_focus =
             |id| id < in_focus_below && terms.node(id as u32).kind == terms::Kind::Variable;
         let in_focus: Vec<bool> = (0..terms.len()).map(is_in_focus).collect();
-        let framer = Framer {
+        let builder = WindowBuilder {
             settings: &self.settings,
             features: &self.features,
             terms: &terms,
             in_focus: &in_focus,
         };
-        let windows = surveyed.iter().take(self.settings.shown_examples.max(1)).map(|row| {
+        let windows = matched.iter().take(self.settings.shown_examples.max(1)).map(|row| {
             let row = row.iter().enumerate();
             row.map(|(position, (column, constraint))| {
-                framer.window(constraint, &columns[*column].1, position == 0)
+                builder.window(constraint, &columns[*column].1, position == 0)
             })
             .collect()
         });

@@ -7,7 +7,7 @@
 use annai_kanren::Site;
 
 use super::Settings;
-use super::survey::{Counterparts, Place, Surveyed};
+use super::matches::{Counterparts, Matched, Place};
 use crate::features::{ARGUMENTS, Family, Features, Flag};
 use crate::terms::{Kind, NodeId, Terms};
 use crate::{EdgeKind, Token};
@@ -29,17 +29,17 @@ pub(super) struct Shown {
 
 /// All that is known about one candidate. `in_focus` says, by node, whether a variable belongs to
 /// the constraint that is unfolded next.
-pub(super) struct Framer<'a, 'b> {
+pub(super) struct WindowBuilder<'a, 'b> {
     pub(super) settings: &'b Settings,
     pub(super) features: &'b Features,
     pub(super) terms: &'b Terms<'a>,
     pub(super) in_focus: &'b [bool],
 }
 
-impl Framer<'_, '_> {
+impl WindowBuilder<'_, '_> {
     pub(super) fn window(
         &self,
-        constraint: &Surveyed<'_>,
+        constraint: &Matched<'_>,
         counterparts: &Counterparts,
         is_first: bool,
     ) -> Window {
@@ -52,9 +52,9 @@ impl Framer<'_, '_> {
             shown: Vec::new(),
         };
         for (argument, places) in constraint.arguments.iter().enumerate() {
-            let describer =
-                Describer { framer: self, counterparts, within: &within, argument, places };
-            describer.show(&self.select(places, counterparts), &mut window.shown);
+            let tokens =
+                TokenBuilder { builder: self, counterparts, within: &within, argument, places };
+            tokens.show(&self.select(places, counterparts), &mut window.shown);
         }
         if self.settings.annotated {
             mark_found(&mut window.shown, constraint, counterparts);
@@ -114,7 +114,7 @@ impl Framer<'_, '_> {
 
 /// Notes on each argument's root where it was found, so that a network need not carry that from a
 /// match that lies far off.
-fn mark_found(shown: &mut [Shown], constraint: &Surveyed<'_>, counterparts: &Counterparts) {
+fn mark_found(shown: &mut [Shown], constraint: &Matched<'_>, counterparts: &Counterparts) {
     let roots = shown.iter_mut().filter(|shown| matches!(shown.edge, Some((_, None))));
     let matches: Vec<(u8, u8)> = constraint
         .arguments
@@ -156,15 +156,15 @@ fn around_nearest(
 }
 
 /// Describes the places of one argument. `within` gives, by node, the arguments that contain it.
-struct Describer<'a, 'b> {
-    framer: &'b Framer<'a, 'b>,
+struct TokenBuilder<'a, 'b> {
+    builder: &'b WindowBuilder<'a, 'b>,
     counterparts: &'b Counterparts,
     within: &'b [u8],
     argument: usize,
     places: &'b [Place],
 }
 
-impl Describer<'_, '_> {
+impl TokenBuilder<'_, '_> {
     fn show(&self, chosen: &[usize], shown: &mut Vec<Shown>) {
         let is_chosen = |index: usize| chosen.binary_search(&index).is_ok();
         let tops = chosen
@@ -181,7 +181,7 @@ impl Describer<'_, '_> {
             let side = self.side(index);
             let edge = (index == 0 || parent.is_some()).then_some((side, parent));
             let mut token = self.token(place, pending.len() > before);
-            if self.framer.settings.annotated {
+            if self.builder.settings.annotated {
                 self.annotate(&mut token, place, side, edge.is_none());
             }
             shown.push(Shown { token, node: place.node, edge, unifies: place.unifies });
@@ -197,9 +197,9 @@ impl Describer<'_, '_> {
     }
 
     fn token(&self, place: &Place, is_open: bool) -> Token {
-        let node = self.framer.terms.node(place.node);
+        let node = self.builder.terms.node(place.node);
         match (node.kind, node.view.as_atom()) {
-            (_, Some(atom)) => Token::from_iter([self.framer.features.of_atom(&atom)]),
+            (_, Some(atom)) => Token::from_iter([self.builder.features.of_atom(&atom)]),
             (Kind::Variable, _) => Token::from_iter([Flag::Variable.index()]),
             _ if is_open => Token::from_iter([Flag::Pair.index()]),
             _ => Token::from_iter([Flag::Pair.index(), Flag::Closed.index()]),
@@ -209,12 +209,12 @@ impl Describer<'_, '_> {
     fn annotate(&self, token: &mut Token, place: &Place, side: EdgeKind, is_detached: bool) {
         let agreement = self.counterparts.agreement(place);
         let flags = [
-            (Flag::Ground, self.framer.terms.node(place.node).is_ground),
+            (Flag::Ground, self.builder.terms.node(place.node).is_ground),
             (Flag::Car, side == EdgeKind::Car),
             (Flag::Cdr, side == EdgeKind::Cdr),
             (Flag::Detached, is_detached),
             (Flag::Invariant, agreement.is_some_and(|all| all.is_invariant)),
-            (Flag::InFocus, self.framer.in_focus[place.node as usize]),
+            (Flag::InFocus, self.builder.in_focus[place.node as usize]),
         ];
         let elsewhere = self.within[place.node as usize] & !(1 << self.argument);
         let features = (flags

@@ -46,7 +46,7 @@ pub(super) struct Options {
 
 impl Options {
     /// Measures the loss, and adds its gradient to `gradient`, which is shaped like `logits`.
-    pub fn judge(&self, logits: &[f32], gradient: &mut [f32]) -> Metrics {
+    pub fn cross_entropy(&self, logits: &[f32], gradient: &mut [f32]) -> Metrics {
         let [right, wrong] =
             [&self.right, &self.wrong].map(|places| places.iter().map(|&place| logits[place]));
         let all_total = log_sum_exp(right.clone().chain(wrong.clone()));
@@ -75,32 +75,35 @@ pub(super) fn log_sum_exp(logits: impl Iterator<Item = f32> + Clone) -> f32 {
 mod tests {
     use super::*;
 
-    fn judge(logits: [f32; 5]) -> (Metrics, [f32; 5]) {
+    fn cross_entropy(logits: [f32; 5]) -> (Metrics, [f32; 5]) {
         let mut gradient = [0.0; 5];
-        (Options { right: vec![0, 3], wrong: vec![1, 4] }.judge(&logits, &mut gradient), gradient)
+        (
+            Options { right: vec![0, 3], wrong: vec![1, 4] }.cross_entropy(&logits, &mut gradient),
+            gradient,
+        )
     }
 
     #[test]
     fn right_options_pool_their_probability_and_closed_ones_are_ignored() {
-        let (metrics, _) = judge([1.0, 1.0, 50.0, 1.0, 1.0]);
+        let (metrics, _) = cross_entropy([1.0, 1.0, 50.0, 1.0, 1.0]);
         assert!((metrics.loss() - 2f64.ln()).abs() < 1e-6);
         assert_eq!(metrics.accuracy(), 0.0, "a tie is not a right answer");
     }
 
     #[test]
     fn extreme_logits_stay_finite() {
-        let (metrics, gradient) = judge([-500.0, 500.0, 0.0, -900.0, 0.0]);
+        let (metrics, gradient) = cross_entropy([-500.0, 500.0, 0.0, -900.0, 0.0]);
         assert_eq!((metrics.loss(), gradient), (1000.0, [-1.0, 1.0, 0.0, 0.0, 0.0]));
     }
 
     #[test]
     fn the_gradient_matches_finite_differences() {
         let logits = [0.3, -0.8, 2.0, 1.1, 0.6];
-        for (place, expected) in judge(logits).1.into_iter().enumerate() {
+        for (place, expected) in cross_entropy(logits).1.into_iter().enumerate() {
             let nudged = |step| {
                 let mut logits = logits;
                 logits[place] += step;
-                judge(logits).0.loss() as f32
+                cross_entropy(logits).0.loss() as f32
             };
             assert!(((nudged(0.01) - nudged(-0.01)) / 0.02 - expected).abs() < 1e-3);
         }

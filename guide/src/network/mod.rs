@@ -20,7 +20,7 @@ use candle_core::Tensor;
 pub use config::{Config, Head, Kind};
 pub use error::NetworkError;
 pub use loss::Metrics;
-pub use optimizer::{Optimizer, OptimizerConfig};
+pub use optimizer::Optimizer;
 pub use part::{EdgeKind, Graph, Part, Token};
 pub use sample::Sample;
 pub use training::Gradients;

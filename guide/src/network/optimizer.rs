@@ -5,7 +5,6 @@
 use std::sync::Arc;
 
 use candle_core::{DType, Tensor};
-use serde::{Deserialize, Serialize};
 
 use super::weights::{checked_tensor, values};
 use super::{Gradients, Network, NetworkError, Tensors};
@@ -14,32 +13,19 @@ const STEPS: &str = "adam.steps";
 
 /// Keeps the step bounded for a weight whose gradients have all been zero.
 const EPSILON: f64 = 1e-8;
-
-/// The settings of an [`Optimizer`], other than the learning rate.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct OptimizerConfig {
-    /// How much of the running mean of the gradient each step keeps (β₁).
-    pub mean_decay: f64,
-    /// How much of the running mean of its square each step keeps (β₂).
-    pub square_decay: f64,
-    /// How fast weights shrink, as a multiple of the learning rate.
-    pub weight_decay: f64,
-    /// A batch's mean gradient is scaled down to at most this Euclidean norm.
-    pub max_norm: f64,
-}
-
-impl Default for OptimizerConfig {
-    fn default() -> Self {
-        Self { mean_decay: 0.9, square_decay: 0.99, weight_decay: 0.01, max_norm: 1.0 }
-    }
-}
+/// How much of the running means of the gradient (β₁) and of its square (β₂) each step keeps.
+const MEAN_DECAY: f64 = 0.9;
+const SQUARE_DECAY: f64 = 0.99;
+/// How fast weights shrink, as a multiple of the learning rate.
+const WEIGHT_DECAY: f64 = 0.01;
+/// A batch's mean gradient is scaled down to at most this Euclidean norm.
+const MAX_NORM: f64 = 1.0;
 
 /// Trains one network.
 ///
 /// Invariant: `moments` has two tensors for each weight, of its shape and on its device.
 #[derive(Clone, Debug)]
 pub struct Optimizer {
-    config: OptimizerConfig,
     steps: u32,
     moments: Tensors,
 }
@@ -51,22 +37,18 @@ fn moment_names(weight: &str) -> [String; 2] {
 
 impl Optimizer {
     /// An optimiser that has taken no step.
-    pub fn new(network: &Network, config: OptimizerConfig) -> Result<Self, NetworkError> {
+    pub fn new(network: &Network) -> Result<Self, NetworkError> {
         let mut moments = Tensors::new();
         for (name, weight) in network.weights() {
             let zeros = weight.zeros_like()?;
             moments.extend(moment_names(name).map(|name| (name, zeros.clone())));
         }
-        Ok(Self { config, steps: 0, moments })
+        Ok(Self { steps: 0, moments })
     }
 
     /// Restores what [`to_tensors`](Self::to_tensors) saved. Other tensors are ignored.
-    pub fn from_tensors(
-        network: &Network,
-        config: OptimizerConfig,
-        tensors: &Tensors,
-    ) -> Result<Self, NetworkError> {
-        let mut optimizer = Self::new(network, config)?;
+    pub fn from_tensors(network: &Network, tensors: &Tensors) -> Result<Self, NetworkError> {
+        let mut optimizer = Self::new(network)?;
         for (name, moment) in &mut optimizer.moments {
             *moment = checked_tensor(tensors, name, moment.dims())?.to_device(&network.device)?;
         }
@@ -94,17 +76,17 @@ impl Optimizer {
         gradients: &Gradients,
         learning_rate: f64,
     ) -> Result<(), NetworkError> {
-        let scale = self.gradient_scale(network, gradients)?;
+        let scale = Self::gradient_scale(network, gradients)?;
         let steps = self.steps.saturating_add(1);
-        let mut next = Self { config: self.config, steps, moments: Tensors::new() };
+        let mut next = Self { steps, moments: Tensors::new() };
         let mut weights = Tensors::new();
         for (name, weight) in network.weights() {
             let gradient = (gradients.sum(name)? * scale)?;
             let [mean, square] = moment_names(name);
-            let mean = next.average(self, mean, &gradient, self.config.mean_decay)?;
-            let square = next.average(self, square, &gradient.sqr()?, self.config.square_decay)?;
+            let mean = next.average(self, mean, &gradient, MEAN_DECAY)?;
+            let square = next.average(self, square, &gradient.sqr()?, SQUARE_DECAY)?;
             let change = ((mean / (square.sqrt()? + EPSILON)?)? * learning_rate)?;
-            let decayed = (weight * (1.0 - learning_rate * self.config.weight_decay))?;
+            let decayed = (weight * (1.0 - learning_rate * WEIGHT_DECAY))?;
             weights.insert(name.clone(), (decayed - change)?);
         }
         (*self, network.weights) = (next, Arc::new(weights));
@@ -112,7 +94,7 @@ impl Optimizer {
     }
 
     /// The factor that takes the summed gradient to the clipped mean.
-    fn gradient_scale(&self, network: &Network, sums: &Gradients) -> Result<f64, NetworkError> {
+    fn gradient_scale(network: &Network, sums: &Gradients) -> Result<f64, NetworkError> {
         let mut squares = Tensor::zeros((), DType::F32, &network.device)?;
         for name in network.weights.keys() {
             squares = (squares + sums.sum(name)?.sqr()?.sum_all()?)?;
@@ -121,7 +103,7 @@ impl Optimizer {
         if !norm.is_finite() {
             return Err(NetworkError::Diverged);
         }
-        Ok((sums.metrics().samples() as f64).recip().min(self.config.max_norm / norm))
+        Ok((sums.metrics().samples() as f64).recip().min(MAX_NORM / norm))
     }
 
     /// Stores the running mean `name` of `previous`, moved towards `value`. Returns it corrected
@@ -151,26 +133,28 @@ mod tests {
 
     #[test]
     fn steps_follow_the_published_formula() -> Result<(), NetworkError> {
-        let vocabulary = Vocabulary::new(["a"], ["x", "y"])?;
+        let vocabulary = Vocabulary::new(["a"], (0..50).map(|clause| clause.to_string()))?;
         let mut network = Network::new(Config::new(Kind::Lstm), vocabulary, 3, Device::Cpu)?;
-        let config = OptimizerConfig { weight_decay: 0.5, max_norm: 0.1, ..Default::default() };
-        let mut optimizer = Optimizer::new(&network, config)?;
+        let mut optimizer = Optimizer::new(&network)?;
         let last = |tensor: &Tensor| f64::from(values(tensor).unwrap().pop().unwrap());
         let (mut weight, mut mean, mut square) = (last(&network.weights[OUTPUT]), 0.0, 0.0);
         for step in 1..=3 {
             let parts = vec![Arc::new(Part::Sequence(vec![Token::from_iter([0])]))];
-            let sample =
-                Sample::Clauses { parts, open: vec![0, 1], right: vec![step as usize % 2] };
+            let sample = Sample::Clauses {
+                parts,
+                open: (0..50).collect(),
+                right: vec![47 + step as usize % 3],
+            };
             let gradients = network.gradients([&sample])?;
             let sums = network.weights.keys().map(|name| gradients.sum(name).unwrap());
             let all = sums.flat_map(|sum| values(sum).unwrap());
             let norm = all.map(|value| f64::from(value).powi(2)).sum::<f64>().sqrt();
-            assert!(norm > 0.1, "the gradient should need clipping");
-            let gradient = last(gradients.sum(OUTPUT)?) * 0.1 / norm;
+            assert!(norm > 1.0, "the gradient should need clipping");
+            let gradient = last(gradients.sum(OUTPUT)?) / norm;
             mean = 0.9 * mean + 0.1 * gradient;
             square = 0.99 * square + 0.01 * gradient * gradient;
             let spread = (square / (1.0 - 0.99f64.powi(step))).sqrt() + EPSILON;
-            weight -= 0.01 * (mean / (1.0 - 0.9f64.powi(step)) / spread + 0.5 * weight);
+            weight -= 0.01 * (mean / (1.0 - 0.9f64.powi(step)) / spread + 0.01 * weight);
             optimizer.step(&mut network, &gradients, 0.01)?;
             assert!((last(&network.weights[OUTPUT]) - weight).abs() < 1e-6);
         }

@@ -39,7 +39,7 @@ impl Gradients {
 }
 
 /// The result of a forward pass.
-struct Judgement {
+struct ForwardPass {
     logits: Tensor,
     /// The gradient of the summed loss with respect to `logits`.
     gradient: Tensor,
@@ -52,7 +52,7 @@ impl Network {
         &self,
         samples: impl IntoIterator<Item = &'a Sample>,
     ) -> Result<Metrics, NetworkError> {
-        Ok(self.judge(Batch::new(self, samples)?)?.metrics)
+        Ok(self.forward(Batch::new(self, samples)?)?.metrics)
     }
 
     /// The gradients of `samples`. Each distinct part among them is embedded once.
@@ -67,7 +67,7 @@ impl Network {
         let variables =
             map_tensors(&self.weights, |weight| Var::from_tensor(weight).map(Var::into_inner))?;
         let tracked = Self { weights: Arc::new(variables), ..self.clone() };
-        let Judgement { logits, gradient, metrics } = tracked.judge(batch)?;
+        let ForwardPass { logits, gradient, metrics } = tracked.forward(batch)?;
         // By the chain rule, this product has the same gradient as the loss.
         let mut found = (logits * gradient)?.sum_all()?.backward()?;
         let sums = tracked.weights.iter().map(|(name, variable)| match found.remove(variable) {
@@ -77,16 +77,16 @@ impl Network {
         Ok(Gradients { sums: sums.collect::<Result<_, _>>()?, metrics })
     }
 
-    fn judge(&self, batch: Batch) -> Result<Judgement, NetworkError> {
+    fn forward(&self, batch: Batch) -> Result<ForwardPass, NetworkError> {
         let embeddings = self.embed_parts(&batch.parts)?;
         let logits = self.logits(&embeddings, batch.groups.into_iter().collect())?;
         let scores = values(&logits)?;
         let (mut gradient, mut metrics) = (vec![0.0; scores.len()], Metrics::default());
         for options in &batch.options {
-            metrics += options.judge(&scores, &mut gradient);
+            metrics += options.cross_entropy(&scores, &mut gradient);
         }
         let gradient = Tensor::from_vec(gradient, logits.shape(), &self.device)?;
-        Ok(Judgement { logits, gradient, metrics })
+        Ok(ForwardPass { logits, gradient, metrics })
     }
 }
 

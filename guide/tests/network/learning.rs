@@ -1,13 +1,11 @@
 //! Training.
 
-use annai_guide::{
-    Checkpoint, GuideFile, Head, Kind, Network, NetworkError, Optimizer, OptimizerConfig, Sample,
-};
+use annai_guide::{Checkpoint, GuideFile, Head, Kind, Network, NetworkError, Optimizer, Sample};
 
 use crate::toys::{guide_file, network, samples, train};
 
 fn optimizer(network: &Network) -> Optimizer {
-    Optimizer::new(network, OptimizerConfig::default()).unwrap()
+    Optimizer::new(network).unwrap()
 }
 
 fn bytes(network: &Network) -> Vec<u8> {
@@ -43,7 +41,7 @@ fn a_resumed_run_equals_an_unbroken_one() {
         let mut resumed = GuideFile::from_bytes(&saved.to_bytes().unwrap()).unwrap();
         let Checkpoint { state, tensors } = resumed.checkpoint.unwrap();
         assert_eq!(state, b"third");
-        let state = Optimizer::from_tensors(&resumed.network, Default::default(), &tensors);
+        let state = Optimizer::from_tensors(&resumed.network, &tensors);
         train(&mut resumed.network, &mut state.unwrap(), 6);
         assert!(bytes(&resumed.network) == bytes(&unbroken));
     }

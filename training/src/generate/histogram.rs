@@ -26,8 +26,8 @@ impl Histograms {
         let forms = forms.iter().map(|&form| (form.to_owned(), uses(form)));
         Self(vec![
             ("program size", by(|problem| problem.clauses.len())),
-            ("input depth", by(|problem| problem.shape.depth)),
-            ("input length", by(|problem| problem.shape.length)),
+            ("input depth", by(|problem| problem.extent.depth)),
+            ("input length", by(|problem| problem.extent.length)),
             ("examples", by(|problem| problem.given.len())),
             ("problems that use each clause", forms.collect()),
         ])

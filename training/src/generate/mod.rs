@@ -1,9 +1,9 @@
 //! Draws problems by running a language's own relations with random choices.
 
+mod built_in;
 mod histogram;
+mod language_file;
 pub(crate) mod scheme;
-mod shaped;
-mod steered;
 
 use std::ops::RangeInclusive;
 
@@ -11,9 +11,9 @@ use annai_interp::{Language, SuiteEntry};
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
+use built_in::BuiltInSampler;
 pub use histogram::Histograms;
-use shaped::Shaped;
-use steered::Steered;
+use language_file::FileSampler;
 
 use crate::random::{Purpose, Random, stream};
 use crate::sampling::{Distribution, GenerateError, Generated, reopen};
@@ -25,7 +25,7 @@ const MAX_BATCH: usize = 1024;
 /// How many targets in a row may give nothing new before the generator gives up.
 const MAX_MISSES: usize = 2000;
 /// A target of a language file takes far longer.
-const MAX_STEERED_MISSES: usize = 100;
+const MAX_FILE_MISSES: usize = 100;
 
 /// Draws problems for one language. What it draws depends only on the seed and the distribution.
 pub struct Generator<'a> {
@@ -34,31 +34,31 @@ pub struct Generator<'a> {
 }
 
 enum Sampler<'a> {
-    Shaped(Shaped<'a>),
-    Steered(Steered<'a>),
+    BuiltIn(BuiltInSampler<'a>),
+    File(FileSampler<'a>),
 }
 
 impl<'a> Generator<'a> {
     /// A generator that has sampled the language, which takes a fraction of a second.
     pub fn new(language: &'a Language) -> Result<Self, GenerateError> {
         let sampler = match language.path() {
-            None => Sampler::Shaped(Shaped::new(language)?),
-            Some(_) => Sampler::Steered(Steered::new(language)?),
+            None => Sampler::BuiltIn(BuiltInSampler::new(language)?),
+            Some(_) => Sampler::File(FileSampler::new(language)?),
         };
         Ok(Self { language, sampler })
     }
 
     /// The problems that suit the language, unless others are asked for.
     pub fn usual_distribution(&self) -> Distribution {
-        self.surveyed_sizes().map_or_else(Distribution::default, |sizes| {
+        self.program_sizes().map_or_else(Distribution::default, |sizes| {
             let (smallest, largest) = sizes.into_inner();
-            Distribution::of_any_shape(smallest..=largest.min(smallest + USUAL_SIZES - 1))
+            Distribution::of_any_input(smallest..=largest.min(smallest + USUAL_SIZES - 1))
         })
     }
 
     /// For a language file, the sizes of program that it was seen to have.
-    pub(crate) fn surveyed_sizes(&self) -> Option<RangeInclusive<usize>> {
-        let Sampler::Steered(sampler) = &self.sampler else { return None };
+    pub(crate) fn program_sizes(&self) -> Option<RangeInclusive<usize>> {
+        let Sampler::File(sampler) = &self.sampler else { return None };
         let within = |size: &usize| Distribution::MAX.min(*size);
         Some(within(sampler.sizes.start())..=within(sampler.sizes.end()))
     }
@@ -90,7 +90,7 @@ impl<'a> Generator<'a> {
 
     /// A drawn program has any atom where no row goes, and one that is shown must be of the language.
     fn with_fillers(&self, problem: Generated, entry: &SuiteEntry) -> Generated {
-        let Sampler::Steered(_) = self.sampler else { return problem };
+        let Sampler::File(_) = self.sampler else { return problem };
         let rows = [&problem.given[..], &problem.held_out].concat();
         let open = reopen(self.language.evalo(), &problem.program, &rows);
         let filled = self.language.encode(&entry.problem).ok().and_then(|it| it.decode(&open));
@@ -133,12 +133,12 @@ impl<'a> Generator<'a> {
         random: &mut Random,
     ) -> Option<Generated> {
         match &self.sampler {
-            Sampler::Shaped(sampler) => sampler.draw(distribution, random),
-            Sampler::Steered(sampler) => sampler.draw(distribution, random),
+            Sampler::BuiltIn(sampler) => sampler.draw(distribution, random),
+            Sampler::File(sampler) => sampler.draw(distribution, random),
         }
     }
 
     fn patience(&self) -> usize {
-        if matches!(self.sampler, Sampler::Shaped(_)) { MAX_MISSES } else { MAX_STEERED_MISSES }
+        if matches!(self.sampler, Sampler::BuiltIn(_)) { MAX_MISSES } else { MAX_FILE_MISSES }
     }
 }

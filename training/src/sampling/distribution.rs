@@ -45,8 +45,8 @@ impl Default for Distribution {
 pub(crate) struct Target {
     pub(crate) is_aimed_at: bool,
     pub(crate) sizes: RangeInclusive<usize>,
-    pub(crate) shape: Shape,
-    pub(crate) largest: Shape,
+    pub(crate) extent: Extent,
+    pub(crate) largest: Extent,
     pub(crate) examples: usize,
     pub(crate) atoms: usize,
 }
@@ -56,7 +56,7 @@ impl Distribution {
     pub const MAX: usize = 300;
 
     /// Problems of these sizes, with whatever inputs a language file's `inputo` gives.
-    pub(crate) fn of_any_shape(size: RangeInclusive<usize>) -> Self {
+    pub(crate) fn of_any_input(size: RangeInclusive<usize>) -> Self {
         let (depth, length) = (0..=Self::MAX, 0..=Self::MAX);
         Self { size, depth, length, examples: 2..=6, atoms: 4..=100, evened_out: true }
     }
@@ -83,15 +83,15 @@ impl Distribution {
             if self.evened_out { random.random_range(range.clone()) } else { *range.end() }
         };
         let (size, examples) = (pick(&self.size), pick(&self.examples));
-        let shape = Shape { depth: pick(&self.depth), length: pick(&self.length) };
+        let extent = Extent { depth: pick(&self.depth), length: pick(&self.length) };
         let (fewest, most) = (*self.atoms.start() as f64, *self.atoms.end() as f64);
         let scale = if self.evened_out { random.random::<f64>() } else { 1.0 };
         let slack = if self.evened_out { size / 8 } else { size };
         Target {
             is_aimed_at: self.evened_out,
             sizes: (size - slack).max(*self.size.start())..=(size + slack).min(*self.size.end()),
-            shape,
-            largest: Shape { depth: *self.depth.end(), length: *self.length.end() },
+            extent,
+            largest: Extent { depth: *self.depth.end(), length: *self.length.end() },
             examples,
             atoms: (fewest * (most / fewest).powf(scale)).round() as usize,
         }
@@ -100,30 +100,32 @@ impl Distribution {
 
 /// The depth and length of an input, over all its elements.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Shape {
+pub struct Extent {
     /// How deeply lists nest.
     pub depth: usize,
     /// The length of the longest list.
     pub length: usize,
 }
 
-impl Shape {
+impl Extent {
     /// The input is itself a list, of arguments, which does not count.
     pub(crate) fn of(input: &Value) -> Self {
-        let mut shape = Self::default();
+        let mut extent = Self::default();
         let mut pending = vec![(input, 0, 0)];
         while let Some((part, depth, position)) = pending.pop() {
             let Some((car, cdr)) = part.as_pair() else { continue };
             if depth > 0 {
-                shape =
-                    Self { depth: shape.depth.max(depth), length: shape.length.max(position + 1) };
+                extent = Self {
+                    depth: extent.depth.max(depth),
+                    length: extent.length.max(position + 1),
+                };
             }
             pending.extend([(cdr, depth, position + 1), (car, depth + 1, 0)]);
         }
-        shape
+        extent
     }
 
-    /// The shape of an input that is one value.
+    /// The extent of an input that is one value.
     pub(crate) fn of_whole(input: &Value) -> Self {
         Self::of(&Value::list([input.clone()]))
     }

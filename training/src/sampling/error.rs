@@ -8,30 +8,16 @@ use super::Distribution;
 /// Why problems cannot be drawn.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
+#[allow(missing_docs, reason = "each message documents its variant")]
 pub enum GenerateError {
-    /// The language lacks `inputo`.
     #[error(transparent)]
     Language(#[from] LanguageError),
-    /// Running one of the language's relations gave nothing to make a problem of.
     #[error("`{relation}` yields no problems: {cause}")]
-    Barren {
-        /// The name of the relation.
-        relation: &'static str,
-        /// What went wrong.
-        cause: Miss,
-    },
-    /// The language gave examples that do not make a problem.
+    NoProblems { relation: &'static str, cause: DrawError },
     #[error(transparent)]
     Problem(#[from] ProblemError),
-    /// A range of the distribution cannot be drawn from.
     #[error("the range of `{name}` must run upwards, within {least} to {}", Distribution::MAX)]
-    Range {
-        /// The name of the range.
-        name: &'static str,
-        /// The least value that it may hold.
-        least: usize,
-    },
-    /// Too few distinct problems fit the distribution.
+    Range { name: &'static str, least: usize },
     #[error(
         "too few distinct problems fit (found: {0}); ask for fewer, or for a wider range of sizes"
     )]
@@ -42,7 +28,7 @@ pub enum GenerateError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, thiserror::Error)]
 #[non_exhaustive]
 #[allow(missing_docs, reason = "each message documents its variant")]
-pub enum Miss {
+pub enum DrawError {
     #[error("it has no answer; check that it holds of an input from `inputo`")]
     Fails,
     #[error("random clauses never bring it to an end; give it a clause that does not recur")]
@@ -67,7 +53,7 @@ pub enum Miss {
     NotFirstOrder,
 }
 
-impl From<Stop> for Miss {
+impl From<Stop> for DrawError {
     fn from(stop: Stop) -> Self {
         if stop == Stop::NotFirstOrder { Self::NotFirstOrder } else { Self::Endless }
     }

@@ -10,8 +10,8 @@ mod walk;
 
 pub(crate) use atoms::{Alphabet, substitute};
 pub(crate) use distribution::Target;
-pub use distribution::{Distribution, Shape};
-pub use error::{GenerateError, Miss};
+pub use distribution::{Distribution, Extent};
+pub use error::{DrawError, GenerateError};
 pub(crate) use evaluate::{Row, fits, holds, is_refuted, output_of, overruns, synthesis_query};
 pub use problem::Generated;
 pub(crate) use problem::HELD_OUT_EXAMPLES;

@@ -3,7 +3,7 @@
 use annai_interp::{Example, Language, Problem, ProblemError, SuiteEntry};
 use annai_kanren::Value;
 
-use super::{Row, Shape};
+use super::{Extent, Row};
 
 pub(crate) const HELD_OUT_EXAMPLES: usize = 3;
 
@@ -15,7 +15,7 @@ pub struct Generated {
     /// The choices that made the program, by name.
     pub clauses: Vec<String>,
     /// The depth and length of the first input.
-    pub shape: Shape,
+    pub extent: Extent,
     pub(crate) given: Vec<Row>,
     pub(crate) held_out: Vec<Row>,
 }

@@ -10,11 +10,11 @@ const HOISTING_DEPTH: usize = 6;
 const MAX_LEFT_OUT: usize = 3;
 
 /// Every pair of a program, in prefix order, each with the way up to the root.
-struct Outline<'a> {
-    parts: Vec<Part<'a>>,
+struct Subterms<'a> {
+    parts: Vec<Subterm<'a>>,
 }
 
-struct Part<'a> {
+struct Subterm<'a> {
     value: &'a Value,
     depth: usize,
     /// The index of the pair that holds it, and whether as its car.
@@ -29,15 +29,15 @@ pub(crate) fn is_degenerate(
     rows: &[Row],
     probes: &[Value],
 ) -> bool {
-    let outline = Outline::of(program);
+    let subterms = Subterms::of(program);
     // Only the root and the elements of lists can be expressions.
     let elements = |from: usize| {
-        let parts = outline.parts.iter().enumerate().skip(from);
+        let parts = subterms.parts.iter().enumerate().skip(from);
         parts.filter(|(_, part)| part.parent.is_none_or(|(_, is_car)| is_car))
     };
     elements(0).any(|(index, part)| {
-        let works = |replacement: &Value| fits(evalo, &outline.replace(index, replacement), rows);
-        let end = outline.end_of(index);
+        let works = |replacement: &Value| fits(evalo, &subterms.replace(index, replacement), rows);
+        let end = subterms.end_of(index);
         let inside = elements(index + 1).take_while(|&(inner, _)| inner < end);
         let mut near = inside.filter(|(_, inner)| inner.depth <= part.depth + HOISTING_DEPTH);
         (probes.len() > 1 && probes.iter().all(works)) || near.any(|(_, inner)| works(inner.value))
@@ -49,15 +49,16 @@ pub(crate) fn is_degenerate(
 pub(crate) fn shrink(evalo: &Relation, mut program: Value, rows: &[Row]) -> Value {
     let mut first = 0;
     loop {
-        let outline = Outline::of(&program);
-        let shorter = (first..outline.parts.len()).find_map(|index| {
-            let replacements = outline.stand_ins(index).into_iter();
-            let mut variants = replacements.map(|inner| outline.replace(index, inner));
+        let subterms = Subterms::of(&program);
+        let shorter = (first..subterms.parts.len()).find_map(|index| {
+            let replacements = subterms.replacements(index).into_iter();
+            let mut variants = replacements.map(|inner| subterms.replace(index, inner));
             Some((index, variants.find(|variant| fits(evalo, variant, rows))?))
         });
         let Some((index, variant)) = shorter else { return program };
         // The parts on either side of a cut may now undo each other.
-        let above = std::iter::successors(Some(index), |&part| Some(outline.parts[part].parent?.0));
+        let above =
+            std::iter::successors(Some(index), |&part| Some(subterms.parts[part].parent?.0));
         first = above.take(1 + MAX_LEFT_OUT).last().unwrap_or(index);
         program = variant;
     }
@@ -76,29 +77,29 @@ pub(crate) fn reopen(evalo: &Relation, program: &Value, rows: &[Row]) -> Value {
     })
 }
 
-impl<'a> Outline<'a> {
+impl<'a> Subterms<'a> {
     /// The parts of the part at `index` that might do in its place.
-    fn stand_ins(&self, index: usize) -> Vec<&'a Value> {
+    fn replacements(&self, index: usize) -> Vec<&'a Value> {
         let part = &self.parts[index];
         let cdr = |pair: &&'a Value| pair.as_pair().map(|halves| halves.1);
         let tails = std::iter::successors(Some(part.value), cdr).skip(1).take(MAX_LEFT_OUT);
-        let mut stand_ins: Vec<&Value> = tails.collect();
+        let mut replacements: Vec<&Value> = tails.collect();
         if part.parent.is_none_or(|(_, is_car)| is_car) {
             let inside = self.parts[index..self.end_of(index)].iter();
             let near = inside.filter(|inner| inner.depth < part.depth + HOISTING_DEPTH);
             for (car, _) in near.filter_map(|inner| inner.value.as_pair()) {
-                stand_ins.extend((!stand_ins.contains(&car)).then_some(car));
+                replacements.extend((!replacements.contains(&car)).then_some(car));
             }
         }
-        stand_ins
+        replacements
     }
 
     fn of(program: &'a Value) -> Self {
         let (mut parts, mut pending) =
-            (Vec::new(), vec![Part { value: program, depth: 0, parent: None }]);
+            (Vec::new(), vec![Subterm { value: program, depth: 0, parent: None }]);
         while let Some(part) = pending.pop() {
             let Some((car, cdr)) = part.value.as_pair() else { continue };
-            let half = |value, is_car| Part {
+            let half = |value, is_car| Subterm {
                 value,
                 depth: part.depth + 1,
                 parent: Some((parts.len(), is_car)),

@@ -51,15 +51,15 @@ impl Walker {
     }
 
     /// A weight for each clause. They are equal if `spread` is 0, and far apart if it is 2.
-    pub(crate) fn style_of_spread(&self, spread: i32, random: &mut Random) -> Vec<f32> {
+    pub(crate) fn weights_of_spread(&self, spread: i32, random: &mut Random) -> Vec<f32> {
         (0..self.clause_count()).map(|_| exponential(random).powi(spread)).collect()
     }
 
-    /// A weight for each clause. Their spread is wide, so that each walk has a style of its own.
-    pub(crate) fn style(&self, featured: Option<ClauseId>, random: &mut Random) -> Vec<f32> {
-        let mut style = self.style_of_spread(2, random);
-        featured.into_iter().for_each(|clause| style[clause] += FEATURED_WEIGHT);
-        style
+    /// A weight for each clause. Their spread is wide, so that each walk has a bias of its own.
+    pub(crate) fn draw_weights(&self, featured: Option<ClauseId>, random: &mut Random) -> Vec<f32> {
+        let mut weights = self.weights_of_spread(2, random);
+        featured.into_iter().for_each(|clause| weights[clause] += FEATURED_WEIGHT);
+        weights
     }
 
     /// Walks to an answer of `query`, in a number of choices within `sizes`. A clause is chosen in

@@ -1,4 +1,4 @@
-//! The replay buffer: the latest lessons, from which batches are drawn.
+//! The replay buffer: the latest episodes, from which batches are drawn.
 
 use std::collections::VecDeque;
 
@@ -8,33 +8,33 @@ use rand::RngExt;
 use rayon::prelude::*;
 
 use super::TrainError;
-use super::lesson::Lesson;
+use super::episode::Episode;
 use crate::random::Random;
 
-/// `samples` holds those of each lesson in turn, as many as the count beside it.
+/// `samples` holds those of each episode in turn, as many as the count beside it.
 #[derive(Default)]
 pub(super) struct Buffer {
-    lessons: VecDeque<(Lesson, usize)>,
+    episodes: VecDeque<(Episode, usize)>,
     samples: VecDeque<Sample>,
 }
 
 impl Buffer {
-    /// Adds lessons, and forgets the oldest beyond `capacity`.
+    /// Adds episodes, and forgets the oldest beyond `capacity`.
     pub(super) fn extend(
         &mut self,
-        lessons: Vec<Lesson>,
+        episodes: Vec<Episode>,
         capacity: usize,
         evalo: &Relation,
         scorer: &NeuralScorer,
     ) -> Result<(), TrainError> {
-        let replayed = lessons.into_par_iter().map_with(scorer.clone(), |scorer, mut lesson| {
-            Ok((lesson.samples(evalo, scorer)?, lesson))
+        let replayed = episodes.into_par_iter().map_with(scorer.clone(), |scorer, mut episode| {
+            Ok((episode.samples(evalo, scorer)?, episode))
         });
-        for (samples, lesson) in replayed.collect::<Result<Vec<_>, TrainError>>()? {
-            self.lessons.push_back((lesson, samples.len()));
+        for (samples, episode) in replayed.collect::<Result<Vec<_>, TrainError>>()? {
+            self.episodes.push_back((episode, samples.len()));
             self.samples.extend(samples);
         }
-        let forgotten = self.lessons.drain(..self.lessons.len().saturating_sub(capacity));
+        let forgotten = self.episodes.drain(..self.episodes.len().saturating_sub(capacity));
         self.samples.drain(..forgotten.map(|(_, count)| count).sum::<usize>());
         Ok(())
     }
@@ -43,13 +43,13 @@ impl Buffer {
         self.samples.is_empty()
     }
 
-    /// About how many lessons give this many samples, if any has given one.
-    pub(super) fn lessons_for(&self, samples: usize) -> Option<usize> {
-        (samples * self.lessons.len()).checked_div(self.samples.len())
+    /// About how many episodes give this many samples, if any has given one.
+    pub(super) fn episodes_for(&self, samples: usize) -> Option<usize> {
+        (samples * self.episodes.len()).checked_div(self.samples.len())
     }
 
-    pub(super) fn lessons(&self) -> Vec<Lesson> {
-        self.lessons.iter().map(|(lesson, _)| lesson.clone()).collect()
+    pub(super) fn episodes(&self) -> Vec<Episode> {
+        self.episodes.iter().map(|(episode, _)| episode.clone()).collect()
     }
 
     pub(super) fn batch(

@@ -3,18 +3,17 @@
 mod buffer;
 mod curriculum;
 mod curve;
+mod episode;
 mod error;
-mod exercises;
 mod files;
-mod lesson;
 mod recipe;
-mod run;
 mod scheme_task;
 mod search_task;
 mod task;
+mod text;
 mod trainer;
+mod user_problems;
 mod validation;
-mod written;
 
 pub use curve::Point;
 pub use error::TrainError;

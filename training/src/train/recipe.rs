@@ -80,7 +80,7 @@ impl Recipe {
             }
             None => self,
             Some(_) => Self {
-                problems: Distribution::of_any_shape(self.problems.size),
+                problems: Distribution::of_any_input(self.problems.size),
                 grows: true,
                 ..self
             },

@@ -12,8 +12,7 @@ use annai_kanren::{Cancel, Description, Limits};
 use rand::RngExt;
 use rayon::prelude::*;
 
-use super::run::Run;
-use super::task::{AnyTask, Scores, Task};
+use super::task::{AnyTask, Run, Scores, Task};
 use super::{Budget, Recipe, TrainError};
 use crate::generate::scheme::{draw, entries};
 use crate::random::{Purpose, stream};
@@ -105,10 +104,10 @@ impl Task for SchemeTask<'_> {
         });
         let is_solved =
             |(_, entry): &&(String, SuiteEntry)| solves(adviser.clone(), language, entry);
-        let [training, validation] = tests
+        let [training_solved, validation_solved] = tests
             .each_ref()
             .map(|tests| tests.par_iter().filter(is_solved).count() as f64 / tests.len() as f64);
-        Ok(Scores { training, validation, problems })
+        Ok(Scores { training_solved, validation_solved, problems })
     }
 
     fn guide(&self, run: &Run, origin: Origin) -> Result<GuideFile, TrainError> {

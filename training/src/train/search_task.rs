@@ -11,9 +11,8 @@ use annai_kanren::{Cancel, Stop};
 use rayon::prelude::*;
 
 use super::buffer::Buffer;
-use super::lesson::Lesson;
-use super::run::Run;
-use super::task::{AnyTask, Scores, Task};
+use super::episode::Episode;
+use super::task::{AnyTask, Run, Scores, Task};
 use super::validation::Validation;
 use super::{Budget, Recipe, TrainError};
 use crate::generate::Generator;
@@ -28,7 +27,7 @@ const SEARCH_STEPS_PER_CHOICE: u64 = 3;
 const DRAWS_PER_SAMPLE: usize = 2;
 /// A run that is shorter than a round draws fewer problems, but enough to meet a choice.
 const FEWEST_PROBLEMS: usize = 16;
-/// The buffer holds the lessons of this many rounds.
+/// The buffer holds the episodes of this many rounds.
 const BUFFERED_ROUNDS: usize = 16;
 
 /// `scorer` supplies the encoder, and none of the run's later weights.
@@ -58,24 +57,24 @@ pub(super) fn start(
 pub(super) fn resume<'a>(
     language: &'a Language,
     file: &GuideFile,
-    lessons: Vec<Lesson>,
+    episodes: Vec<Episode>,
 ) -> Result<AnyTask<'a>, TrainError> {
     let scorer = NeuralScorer::from_file(file, language.name(), language.evalo())?;
     let refuted =
-        || lessons.par_iter().find_map_first(|lesson| lesson.refutation(language.evalo()));
+        || episodes.par_iter().find_map_first(|episode| episode.refutation(language.evalo()));
     match difference(file.network.vocabulary(), scorer.network().vocabulary()).or_else(refuted) {
         Some(change) => Err(TrainError::LanguageChanged(change)),
-        None => task(language, scorer, lessons),
+        None => task(language, scorer, episodes),
     }
 }
 
 fn task(
     language: &Language,
     scorer: NeuralScorer,
-    lessons: Vec<Lesson>,
+    episodes: Vec<Episode>,
 ) -> Result<AnyTask<'_>, TrainError> {
     let (generator, mut buffer) = (Generator::new(language)?, Buffer::default());
-    buffer.extend(lessons, usize::MAX, language.evalo(), &scorer)?;
+    buffer.extend(episodes, usize::MAX, language.evalo(), &scorer)?;
     Ok(Box::new(SearchTask { language, generator, scorer, buffer, validation: None }))
 }
 
@@ -106,26 +105,26 @@ impl Task for SearchTask<'_> {
             Some(problems) => problems,
             undrawn => undrawn.insert(Validation::new(&self.generator, share)?),
         };
-        let validation = problems.solved_by(self.language.evalo(), &scorer)?;
+        let validation_solved = problems.solved_by(self.language.evalo(), &scorer)?;
         let (solved, searched) = std::mem::take(&mut run.progress.solved);
-        let training = match run.progress.curve.last() {
+        let training_solved = match run.progress.curve.last() {
             Some(previous) if searched == 0 => previous.training_solved,
             _ => solved as f64 / searched.max(1) as f64,
         };
-        Ok(Scores { training, validation, problems: problems.count() })
+        Ok(Scores { training_solved, validation_solved, problems: problems.0.len() })
     }
 
     fn guide(&self, run: &Run, origin: Origin) -> Result<GuideFile, TrainError> {
         Ok(self.scorer.with_network(&run.network)?.to_file(origin)?)
     }
 
-    fn lessons(&self) -> Vec<Lesson> {
-        self.buffer.lessons()
+    fn episodes(&self) -> Vec<Episode> {
+        self.buffer.episodes()
     }
 
     fn remarks(&self, run: &Run) -> String {
         let (sizes, (solved, added)) =
-            (self.distribution(run).size, run.progress.exercises.tally());
+            (self.distribution(run).size, run.progress.user_problems.tally());
         let own = (added > 0).then(|| format!(", own problems {solved} of {added} solved"));
         format!(", sizes {}..{}{}", sizes.start(), sizes.end(), own.unwrap_or_default())
     }
@@ -135,40 +134,40 @@ impl SearchTask<'_> {
     /// The problems that are generated now.
     fn distribution(&self, run: &Run) -> Distribution {
         let problems = run.recipe.problems.clone();
-        match self.generator.surveyed_sizes().filter(|_| run.recipe.grows) {
+        match self.generator.program_sizes().filter(|_| run.recipe.grows) {
             Some(all) => Distribution { size: run.progress.curriculum.sizes(&all), ..problems },
             None => problems,
         }
     }
 
-    /// Searches a round of new problems, and buffers their lessons.
+    /// Searches a round of new problems, and buffers their episodes.
     fn search_round(&mut self, run: &mut Run, cancel: &Cancel) -> Result<(), TrainError> {
         let (evalo, count) = (self.language.evalo(), self.round_size(&run.recipe));
         let scorer = self.scorer.with_network(&run.network)?;
-        let (mut lessons, solved) = self.search_generated(run, &scorer, cancel)?;
-        let mut exercises = run.progress.exercises.clone();
-        let random = &mut stream(Purpose::Exercises, run.recipe.seed, run.steps());
-        lessons.extend(exercises.search(evalo, &scorer, count, random)?);
+        let (mut episodes, solved) = self.search_generated(run, &scorer, cancel)?;
+        let mut user_problems = run.progress.user_problems.clone();
+        let random = &mut stream(Purpose::UserProblems, run.recipe.seed, run.steps());
+        episodes.extend(user_problems.search(evalo, &scorer, count, random)?);
         if cancel.is_cancelled() {
             return Err(Stop::Interrupted.into());
         }
         let (searched, solved) = (solved.len(), solved.iter().filter(|&&solved| solved).count());
         run.progress.solved.0 += solved as u64;
         run.progress.solved.1 += searched as u64;
-        run.progress.exercises = exercises;
-        if let Some(all) = self.generator.surveyed_sizes() {
+        run.progress.user_problems = user_problems;
+        if let Some(all) = self.generator.program_sizes() {
             run.progress.curriculum.record(solved as f64 / searched.max(1) as f64, &all);
         }
-        self.buffer.extend(lessons, BUFFERED_ROUNDS * count, evalo, &scorer)
+        self.buffer.extend(episodes, BUFFERED_ROUNDS * count, evalo, &scorer)
     }
 
-    /// The lessons of this round's problems, and whether the guide has solved each.
+    /// The episodes of this round's problems, and whether the guide has solved each.
     fn search_generated(
         &self,
         run: &Run,
         scorer: &NeuralScorer,
         cancel: &Cancel,
-    ) -> Result<(Vec<Lesson>, Vec<bool>), TrainError> {
+    ) -> Result<(Vec<Episode>, Vec<bool>), TrainError> {
         let (recipe, distribution) = (&run.recipe, self.distribution(run));
         let first = run.steps() / STEPS_PER_ROUND * *self.round_sizes(recipe).end() as u64;
         let indices = (first..first + self.round_size(recipe) as u64).into_par_iter();
@@ -177,11 +176,11 @@ impl SearchTask<'_> {
         let problems = indices.filter(|_| !must_stop()).filter_map(|index| {
             self.generator.draw(&distribution, &mut stream(Purpose::Training, recipe.seed, index))
         });
-        let lessons = problems.map_with(scorer.clone(), |scorer, problem| {
+        let episodes = problems.map_with(scorer.clone(), |scorer, problem| {
             let steps = self.search_steps(&problem);
-            Lesson::new(self.language.evalo(), problem, scorer, steps)
+            Episode::new(self.language.evalo(), problem, scorer, steps)
         });
-        lessons.collect()
+        episodes.collect()
     }
 
     /// The fewest and the most problems in a round.
@@ -195,7 +194,7 @@ impl SearchTask<'_> {
     fn round_size(&self, recipe: &Recipe) -> usize {
         let wanted = STEPS_PER_ROUND as usize * recipe.batch_size / DRAWS_PER_SAMPLE;
         let (fewest, most) = self.round_sizes(recipe).into_inner();
-        let size = self.buffer.lessons_for(wanted).unwrap_or(most).clamp(fewest, most);
+        let size = self.buffer.episodes_for(wanted).unwrap_or(most).clamp(fewest, most);
         let Budget::Steps(steps @ ..STEPS_PER_ROUND) = recipe.budget else { return size };
         (size * steps as usize).div_ceil(STEPS_PER_ROUND as usize).max(size.min(FEWEST_PROBLEMS))
     }

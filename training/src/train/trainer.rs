@@ -2,15 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use annai_guide::{Checkpoint, Device, GuideFile, Head, Optimizer, OptimizerConfig, Origin};
+use annai_guide::{Checkpoint, Device, GuideFile, Head, Optimizer, Origin};
 use annai_interp::{Language, SuiteEntry};
 use annai_kanren::{Cancel, Stop};
 use serde::{Deserialize, Serialize};
 
+use super::episode::Episode;
 use super::files::LANGUAGE_FILE;
-use super::lesson::Lesson;
-use super::run::{Progress, Run};
-use super::task::AnyTask;
+use super::task::{AnyTask, Progress, Run, Scores};
 use super::{Files, Point, Recipe, TrainError, scheme_task, search_task};
 
 /// At most this much training is lost to a kill.
@@ -28,13 +27,13 @@ const TOLERANCE: f64 = 0.06;
 /// The name under which a checkpoint holds the best guide so far.
 const BEST_GUIDE: &str = "best guide";
 
-/// A checkpoint's state. Format 1 has a list of the first two fields for `scheme`, which reads alike.
+/// A checkpoint's state. For `scheme`, format 1 has a list of the first two, which reads alike.
 #[derive(Serialize, Deserialize)]
 struct Saved {
     recipe: Recipe,
     progress: Progress,
     #[serde(default, rename = "lessons")]
-    lessons: Vec<Lesson>,
+    episodes: Vec<Episode>,
 }
 
 /// How a run ended.
@@ -73,15 +72,14 @@ impl<'a> Trainer<'a> {
         device: Device,
     ) -> Result<Self, TrainError> {
         let checkpoint = file.checkpoint.as_ref().ok_or(TrainError::NotACheckpoint)?;
-        let Saved { recipe, progress, lessons } = serde_json::from_slice(&checkpoint.state)?;
+        let Saved { recipe, progress, episodes } = serde_json::from_slice(&checkpoint.state)?;
         recipe.check()?;
         let mut run = Run::new(recipe, &file.network, device)?;
         let task = match language.is_scheme() {
             true => scheme_task::resume(language, file)?,
-            false => search_task::resume(language, file, lessons)?,
+            false => search_task::resume(language, file, episodes)?,
         };
-        let config = OptimizerConfig::default();
-        run.optimizer = Optimizer::from_tensors(&run.network, config, &checkpoint.tensors)?;
+        run.optimizer = Optimizer::from_tensors(&run.network, &checkpoint.tensors)?;
         run.progress = progress;
         Ok(Self { language, run, task, best: checkpoint.bytes(BEST_GUIDE)? })
     }
@@ -92,7 +90,9 @@ impl<'a> Trainer<'a> {
         if self.language.is_scheme() && !entries.is_empty() {
             return Err(TrainError::Setting("`scheme` trains on generated problems only"));
         }
-        entries.iter().try_for_each(|entry| self.run.progress.exercises.add(self.language, entry))
+        entries
+            .iter()
+            .try_for_each(|entry| self.run.progress.user_problems.add(self.language, entry))
     }
 
     /// Trains until the budget is spent or `cancel` is raised, and calls `report` after each step.
@@ -145,31 +145,24 @@ impl<'a> Trainer<'a> {
             Head::Clauses => VALIDATION_INTERVAL,
             Head::Candidates => PAPER_VALIDATION_INTERVAL,
         };
-        let is_on_time =
-            (self.spent() * VALIDATIONS).floor() > (spent_before * VALIDATIONS).floor();
-        let since_last =
-            self.steps().saturating_sub(self.curve().last().map_or(0, |last| last.step));
-        let is_due = self.spent() >= 1.0 || (is_on_time && since_last >= interval);
+        let period = |spent: f64| (spent * VALIDATIONS).floor();
+        let is_on_time = period(self.spent()) > period(spent_before);
+        let previous = self.curve().last().map_or(0, |point| point.step);
+        let is_due = self.spent() >= 1.0
+            || (is_on_time && self.steps().saturating_sub(previous) >= interval);
         is_due.then(|| (self.steps() as f64 / interval as f64).min(1.0))
     }
 
     fn validate(&mut self, share: f64) -> Result<(), TrainError> {
-        let scores = self.task.validate(&mut self.run, share)?;
-        let (solved, (loss, steps)) =
-            (scores.validation, std::mem::take(&mut self.run.progress.loss));
-        let point = Point {
-            step: self.steps(),
-            loss: loss / steps as f64,
-            training_solved: scores.training,
-            validation_solved: solved,
-        };
-        // The standard error of the difference between two guides that are equally good.
-        let noise = (2.0 * solved * (1.0 - solved) / scores.problems.max(1) as f64).sqrt();
-        if self
-            .curve()
-            .iter()
-            .all(|earlier| earlier.validation_solved <= solved + (TOLERANCE + noise))
-        {
+        let Scores { training_solved, validation_solved, problems } =
+            self.task.validate(&mut self.run, share)?;
+        let (sum, steps) = std::mem::take(&mut self.run.progress.loss);
+        let loss = sum / steps as f64;
+        let point = Point { step: self.steps(), loss, training_solved, validation_solved };
+        // The shares of two guides that are equally good differ with twice this variance.
+        let variance = validation_solved * (1.0 - validation_solved) / problems.max(1) as f64;
+        let matched = validation_solved + (TOLERANCE + (2.0 * variance).sqrt());
+        if self.curve().iter().all(|earlier| earlier.validation_solved <= matched) {
             self.best = Some(self.latest_guide()?.to_bytes()?);
             self.run.progress.best = Some(point);
         }
@@ -202,12 +195,8 @@ impl<'a> Trainer<'a> {
         let scores = self.run.progress.best.map(|Point { loss, validation_solved, .. }| {
             format!(", loss {loss:.3}, validation {:.0}% solved", 100.0 * validation_solved)
         });
-        format!(
-            "step {}{}{}",
-            self.steps(),
-            self.task.remarks(&self.run),
-            scores.unwrap_or_default()
-        )
+        let remarks = self.task.remarks(&self.run);
+        format!("step {}{remarks}{}", self.steps(), scores.unwrap_or_default())
     }
 
     /// The guide as it is now.
@@ -219,16 +208,15 @@ impl<'a> Trainer<'a> {
 
     /// The latest guide that did about as well as any in validation, or else the present one.
     pub fn best_guide(&self) -> Result<GuideFile, TrainError> {
-        match &self.best {
-            Some(best) => Ok(GuideFile::from_bytes(best)?),
-            None => self.latest_guide(),
-        }
+        let Some(best) = &self.best else { return self.latest_guide() };
+        Ok(GuideFile::from_bytes(best)?)
     }
 
     /// The guide, with all that is needed to resume the run.
     pub fn checkpoint(&self) -> Result<GuideFile, TrainError> {
         let (recipe, progress) = (self.recipe().clone(), self.run.progress.clone());
-        let state = serde_json::to_vec(&Saved { recipe, progress, lessons: self.task.lessons() })?;
+        let saved = Saved { recipe, progress, episodes: self.task.episodes() };
+        let state = serde_json::to_vec(&saved)?;
         let mut checkpoint = Checkpoint { state, tensors: self.run.optimizer.to_tensors()? };
         if let Some(best) = &self.best {
             checkpoint.insert_bytes(BEST_GUIDE, best)?;

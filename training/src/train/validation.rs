@@ -5,7 +5,7 @@ use annai_kanren::Relation;
 use rayon::prelude::*;
 
 use super::TrainError;
-use super::lesson::attempt;
+use super::episode::attempt;
 use crate::generate::Generator;
 use crate::random::{Purpose, stream};
 use crate::sampling::{Distribution, Generated, fits};
@@ -15,16 +15,16 @@ const PROBLEMS: usize = 60;
 const STEPS_PER_CHOICE: u64 = 3;
 
 /// The same problems in every run, whatever its seed, so that runs can be compared.
-pub(super) struct Validation(Vec<Generated>);
+pub(super) struct Validation(pub(super) Vec<Generated>);
 
 impl Validation {
     /// This share of the problems.
     pub(super) fn new(generator: &Generator<'_>, share: f64) -> Result<Self, TrainError> {
-        let larger = match generator.surveyed_sizes() {
+        let larger = match generator.program_sizes() {
             // How far a guide will get is not known, so some problems must be within its reach.
             Some(sizes) => {
                 let largest = (*sizes.end()).min(sizes.start() + 49);
-                Distribution::of_any_shape(*sizes.start()..=largest)
+                Distribution::of_any_input(*sizes.start()..=largest)
             }
             None => Distribution {
                 size: 21..=50,
@@ -36,10 +36,6 @@ impl Validation {
         };
         let stream = |index| stream(Purpose::Validation, 0, index);
         Ok(Self(generator.up_to(&larger, (share * PROBLEMS as f64).ceil() as usize, stream)?))
-    }
-
-    pub(super) fn count(&self) -> usize {
-        self.0.len()
     }
 
     /// The share of the problems that are solved, with a program that fits the held-out examples and

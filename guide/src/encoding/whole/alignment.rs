@@ -7,7 +7,7 @@ use petgraph::graph::NodeIndex;
 
 use super::builder::{Builder, LINK};
 use super::labels::{Label, UNWANTED, WANTED, magnitude};
-use super::scene::{OTHER_SLOT, Scene};
+use super::selection::{OTHER_SLOT, Selection};
 use crate::terms::{Kind, NodeId, Terms};
 use crate::{EdgeKind, Token};
 
@@ -39,12 +39,12 @@ struct Alignment<'a> {
 }
 
 /// Shows the best alignment for each anchor, of any argument with one of the last constraint's.
-pub(super) fn add_all(builder: &mut Builder<'_, '_>, scene: &Scene<'_>) {
+pub(super) fn add_all(builder: &mut Builder<'_, '_>, selection: &Selection<'_>) {
     let terms = builder.terms;
-    let arguments = scene.arguments().filter(|&(slot, _)| slot != OTHER_SLOT);
+    let arguments = selection.arguments().filter(|&(slot, _)| slot != OTHER_SLOT);
     let lists: Vec<List> = arguments.filter_map(|(slot, it)| List::of(slot, it, terms)).collect();
     let is_goal = |list: &&List| {
-        !list.cells.is_empty() && terms.node(list.term).is_ground && scene.is_in_last(list.term)
+        !list.cells.is_empty() && terms.node(list.term).is_ground && selection.is_in_last(list.term)
     };
     for anchor in [Anchor::End, Anchor::Start] {
         let alignments = lists.iter().filter(is_goal).flat_map(|goal| {

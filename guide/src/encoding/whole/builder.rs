@@ -1,12 +1,12 @@
-//! Builds the graph of one scene, in which equal terms are one node.
+//! Builds the graph of one selection, in which equal terms are one node.
 
 use annai_kanren::Atom;
 use petgraph::graph::NodeIndex;
 
-use super::census::{Census, Measures};
 use super::labels::{LEVELS, Label, Labels, POSITIONS, magnitude};
 use super::numbers;
-use super::scene::{OTHER_SLOT, Rank, Scene};
+use super::occurrences::{Occurrences, TermSizes};
+use super::selection::{OTHER_SLOT, Rank, Selection};
 use crate::features::Flag;
 use crate::terms::{Kind, NodeId, Terms};
 use crate::{EdgeKind, Graph, Token};
@@ -57,10 +57,10 @@ impl Path {
 pub(super) struct Builder<'a, 'b> {
     pub(super) labels: Labels<'b>,
     pub(super) terms: &'b Terms<'a>,
-    pub(super) measures: &'b Measures,
+    pub(super) sizes: &'b TermSizes,
     pub(super) graph: Graph,
     pub(super) shown: Vec<NodeId>,
-    census: &'b Census,
+    occurrences: &'b Occurrences,
     computes: bool,
     nodes: Vec<Option<NodeIndex>>,
 }
@@ -69,19 +69,19 @@ impl<'a, 'b> Builder<'a, 'b> {
     pub(super) fn new(
         labels: Labels<'b>,
         terms: &'b Terms<'a>,
-        measures: &'b Measures,
-        census: &'b Census,
+        sizes: &'b TermSizes,
+        occurrences: &'b Occurrences,
         computes: bool,
     ) -> Self {
         let (graph, nodes) = (Graph::with_capacity(96, 160), vec![None; terms.len()]);
-        Self { labels, terms, measures, graph, shown: Vec::new(), census, computes, nodes }
+        Self { labels, terms, sizes, graph, shown: Vec::new(), occurrences, computes, nodes }
     }
 
     /// Adds the tops of the arguments, and labels all terms so far. `everywhere` is by term.
-    pub(super) fn show_arguments(&mut self, scene: &Scene<'_>, everywhere: &[u16]) {
+    pub(super) fn show_arguments(&mut self, selection: &Selection<'_>, everywhere: &[u16]) {
         let mut places = Vec::new();
         for (slot, root) in
-            scene.arguments().filter(|&(_, root)| self.tells(root)).collect::<Vec<_>>()
+            selection.arguments().filter(|&(_, root)| self.tells(root)).collect::<Vec<_>>()
         {
             let most = if slot == OTHER_SLOT { SHOWN_PLACES_OF_OTHERS } else { SHOWN_PLACES };
             let own = self.places(root, if slot == OTHER_SLOT { most } else { LABELLED_PLACES });
@@ -90,7 +90,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             }
             places.push((slot, own));
         }
-        scene.constraints[0].arguments.iter().for_each(|&term| self.show_context(term));
+        selection.constraints[0].arguments.iter().for_each(|&term| self.show_context(term));
         for (slot, own) in places.into_iter().filter(|&(slot, _)| slot != OTHER_SLOT) {
             for &(term, path) in &own[1..] {
                 self.label(term, path.features(slot, self.labels));
@@ -104,8 +104,8 @@ impl<'a, 'b> Builder<'a, 'b> {
     }
 
     /// These must be the first nodes.
-    pub(super) fn show_constraints(&mut self, scene: &Scene<'_>) {
-        for shown in &scene.constraints {
+    pub(super) fn show_constraints(&mut self, selection: &Selection<'_>) {
+        for shown in &selection.constraints {
             let rank = self.labels.of(Label::Rank, shown.rank as usize);
             let token = Token::from_iter([self.labels.0.of_site(shown.site), rank]);
             let constraint = self.graph.add_node(token);
@@ -127,7 +127,8 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     /// A variable that is mentioned just once says no more than its absence does.
     fn tells(&self, term: NodeId) -> bool {
-        self.terms.node(term).kind != Kind::Variable || self.census.0[term as usize].mentions > 1
+        self.terms.node(term).kind != Kind::Variable
+            || self.occurrences.0[term as usize].mentions > 1
     }
 
     /// About the `most` places of an argument that are nearest its root.
@@ -147,7 +148,7 @@ impl<'a, 'b> Builder<'a, 'b> {
             return;
         }
         for _ in 0..CONTEXT {
-            let Some(parent) = self.census.0[term as usize].parent else { return };
+            let Some(parent) = self.occurrences.0[term as usize].parent else { return };
             self.show_top(parent, 3);
             term = parent;
         }
@@ -187,7 +188,7 @@ impl<'a, 'b> Builder<'a, 'b> {
 
     fn token(&self, term: NodeId) -> Token {
         let (node, labels) = (self.terms.node(term), self.labels);
-        let facts = self.census.0[term as usize];
+        let facts = self.occurrences.0[term as usize];
         let mut token: Token = match (node.kind, node.view.as_atom()) {
             (_, Some(atom)) => [labels.0.of_atom(&atom)].into_iter().collect(),
             (Kind::Variable, _) => [Flag::Variable.index()].into_iter().collect(),
@@ -205,7 +206,7 @@ impl<'a, 'b> Builder<'a, 'b> {
         let (node, labels) = (self.terms.node(term), self.labels);
         let ends = matches!(node.kind, Kind::Pair(_, cdr) if self.terms.is_empty_list(cdr));
         let measure = |label, all: &[u32]| labels.of(label, magnitude(all[term as usize].into()));
-        let Measures { sizes, lengths } = self.measures;
+        let TermSizes { sizes, lengths } = self.sizes;
         [Flag::Pair.index(), measure(Label::Size, sizes), measure(Label::Length, lengths)]
             .into_iter()
             .chain(node.is_ground.then(|| Flag::Ground.index()))

@@ -6,7 +6,7 @@ use petgraph::graph::NodeIndex;
 use super::builder::{Builder, LINK, Path};
 use super::labels::{Label, magnitude, signed};
 use super::numbers;
-use super::scene::{DIFFERENCE_SLOT, OTHER_SLOT, Scene};
+use super::selection::{DIFFERENCE_SLOT, OTHER_SLOT, Selection};
 use crate::terms::{Kind, NodeId};
 use crate::{EdgeKind, Token};
 
@@ -19,20 +19,20 @@ const MAX_PLACES: usize = 512;
 const NUMBERS: usize = 5;
 
 /// Compares the lead's arguments with each other and with those of the other constraints.
-pub(super) fn add_all(builder: &mut Builder<'_, '_>, scene: &Scene<'_>) {
+pub(super) fn add_all(builder: &mut Builder<'_, '_>, selection: &Selection<'_>) {
     let integers = builder.shown.iter().filter(|&&term| builder.integer(term).is_some());
     let integers: Vec<NodeId> = integers.copied().take(NUMBERS).collect();
     for (index, &left) in integers.iter().enumerate() {
         integers[index + 1..].iter().for_each(|&right| _ = add_node(builder, left, right));
     }
     let mut pairs: Vec<(usize, NodeId)> = Vec::new();
-    for (slot, term) in scene.arguments().filter(|&(slot, _)| slot != OTHER_SLOT) {
+    for (slot, term) in selection.arguments().filter(|&(slot, _)| slot != OTHER_SLOT) {
         let is_pair = matches!(builder.terms.node(term).kind, Kind::Pair(..));
         if is_pair && pairs.iter().all(|known| known.1 != term) {
             pairs.push((slot, term));
         }
     }
-    let in_lead = |index: &usize| scene.constraints[0].arguments.contains(&pairs[*index].1);
+    let in_lead = |index: &usize| selection.constraints[0].arguments.contains(&pairs[*index].1);
     let sides = (0..pairs.len())
         .flat_map(|right| (0..right).filter(in_lead).map(move |left| (left, right)));
     sides.take(COMPARISONS).for_each(|(left, right)| compare(builder, pairs[left], pairs[right]));
@@ -40,7 +40,7 @@ pub(super) fn add_all(builder: &mut Builder<'_, '_>, scene: &Scene<'_>) {
 
 /// Each side is a slot and its term.
 fn compare(builder: &mut Builder<'_, '_>, left: (usize, NodeId), right: (usize, NodeId)) {
-    let (labels, measures) = (builder.labels, builder.measures);
+    let (labels, sizes) = (builder.labels, builder.sizes);
     let differences = differences(builder, left.1, right.1);
     let change =
         |all: &[u32]| signed(i64::from(all[right.1 as usize]) - i64::from(all[left.1 as usize]));
@@ -48,8 +48,8 @@ fn compare(builder: &mut Builder<'_, '_>, left: (usize, NodeId), right: (usize, 
     let summary = add_node(builder, left.1, right.1);
     builder.graph[summary].extend(sides.into_iter().chain([
         labels.of(Label::Differences, magnitude(differences.len() as u64)),
-        labels.of(Label::SizeChange, change(&measures.sizes)),
-        labels.of(Label::LengthChange, change(&measures.lengths)),
+        labels.of(Label::SizeChange, change(&sizes.sizes)),
+        labels.of(Label::LengthChange, change(&sizes.lengths)),
     ]));
     builder.graph.add_edge(NodeIndex::new(0), summary, LINK);
     for (left, right, path) in differences.into_iter().take(SHOWN_DIFFERENCES) {

@@ -2,7 +2,7 @@
 
 use annai_kanren::{Relation, Site};
 
-use super::scene::SLOTS;
+use super::selection::SLOTS;
 use crate::features::Features;
 
 /// Positions in a list from this one on share a feature, and so do nestings from `LEVELS` on.
@@ -15,7 +15,7 @@ pub(super) const UNWANTED: usize = 2;
 const MAGNITUDES: usize = 12;
 const SIGNED: usize = 2 * MAGNITUDES - 1;
 /// The features that each clause has for its child.
-pub(super) const OUTLOOKS: usize = SIGNED + 5;
+pub(super) const LOOKAHEADS: usize = SIGNED + 5;
 /// Clauses past this many have none, which keeps the vocabulary of a table of facts small.
 const MAX_CLAUSES: usize = 1024;
 
@@ -99,7 +99,7 @@ const FAMILIES: [(&str, usize); Label::Overlap as usize + 1] = [
     ("overlap", 35),
 ];
 
-/// Where each family starts, and then the outlooks.
+/// Where each family starts, and then the lookaheads.
 const STARTS: [usize; FAMILIES.len() + 1] = {
     let (mut starts, mut family) = ([0; FAMILIES.len() + 1], 0);
     while family < FAMILIES.len() {
@@ -111,8 +111,9 @@ const STARTS: [usize; FAMILIES.len() + 1] = {
 
 pub(super) fn names(relation: &Relation) -> impl Iterator<Item = String> {
     let clauses = relation.sites().flat_map(Site::clauses).take(MAX_CLAUSES);
-    let outlooks = clauses.map(|clause| (format!("after {clause}"), OUTLOOKS));
-    let families = FAMILIES.into_iter().map(|(name, size)| (name.to_owned(), size)).chain(outlooks);
+    let lookaheads = clauses.map(|clause| (format!("after {clause}"), LOOKAHEADS));
+    let families =
+        FAMILIES.into_iter().map(|(name, size)| (name.to_owned(), size)).chain(lookaheads);
     families.flat_map(|(name, size)| (0..size).map(move |member| format!("{name} {member}")))
 }
 
@@ -136,9 +137,9 @@ impl Labels<'_> {
         })
     }
 
-    pub(super) fn of_outlook(self, site: Site<'_>, clause: usize, member: usize) -> Option<u16> {
+    pub(super) fn of_lookahead(self, site: Site<'_>, clause: usize, member: usize) -> Option<u16> {
         let clause = self.0.clause_index(site, clause);
-        let first = STARTS[FAMILIES.len()] + clause * OUTLOOKS;
+        let first = STARTS[FAMILIES.len()] + clause * LOOKAHEADS;
         (clause < MAX_CLAUSES).then(|| self.0.of_extra(first + member))
     }
 }

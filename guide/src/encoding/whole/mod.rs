@@ -7,12 +7,12 @@
 
 mod alignment;
 mod builder;
-mod census;
 mod comparison;
 mod labels;
+mod lookahead;
 mod numbers;
-mod outlook;
-mod scene;
+mod occurrences;
+mod selection;
 
 use annai_kanren::{CandidateView, Choice, Relation};
 
@@ -20,8 +20,8 @@ use crate::features::Features;
 use crate::terms::Terms;
 use crate::{Graph, NetworkError, Part};
 use builder::Builder;
-use census::{Census, Measures};
 use labels::Labels;
+use occurrences::{Occurrences, TermSizes};
 
 /// The vocabulary that [`parts`] needs.
 pub(super) fn features(relation: &Relation) -> Result<Features, NetworkError> {
@@ -39,22 +39,23 @@ pub(super) fn parts(
     let children: Vec<(usize, CandidateView<'_>)> =
         choice.open_clauses().filter_map(|clause| Some((clause, choice.child(clause)?))).collect();
     let mut terms = Terms::new();
-    let scenes = scene::scenes(choice, examples, &mut terms);
-    let measures = Measures::of(&terms);
-    let censuses: Vec<Census> = scenes.iter().map(|scene| Census::of(scene, &mut terms)).collect();
-    let everywhere = census::common_slots(&censuses);
+    let selections = selection::selections(choice, examples, &mut terms);
+    let sizes = TermSizes::of(&terms);
+    let by_example: Vec<Occurrences> =
+        selections.iter().map(|selection| Occurrences::of(selection, &mut terms)).collect();
+    let everywhere = occurrences::common_slots(&by_example);
     let labels = Labels(features);
-    let graphs = scenes.iter().zip(&censuses).map(|(scene, census)| {
-        let mut builder = Builder::new(labels, &terms, &measures, census, computes);
-        builder.show_constraints(scene);
-        alignment::add_all(&mut builder, scene);
-        builder.show_arguments(scene, &everywhere);
-        comparison::add_all(&mut builder, scene);
+    let graphs = selections.iter().zip(&by_example).map(|(selection, occurrences)| {
+        let mut builder = Builder::new(labels, &terms, &sizes, occurrences, computes);
+        builder.show_constraints(selection);
+        alignment::add_all(&mut builder, selection);
+        builder.show_arguments(selection, &everywhere);
+        comparison::add_all(&mut builder, selection);
         builder.finish()
     });
     let mut graphs: Vec<_> = graphs.collect();
-    let shown: Vec<usize> = scenes.iter().map(|scene| scene.example).collect();
-    outlook::add_all(&mut graphs, &shown, choice, &children, labels, &mut terms);
+    let shown: Vec<usize> = selections.iter().map(|selection| selection.example).collect();
+    lookahead::add_all(&mut graphs, &shown, choice, &children, labels, &mut terms);
     // Training keeps tens of thousands of them.
     graphs.iter_mut().for_each(Graph::shrink_to_fit);
     graphs.into_iter().map(Part::Graph).collect()

@@ -9,13 +9,13 @@ pub(super) fn of_one(number: i64, labels: Labels<'_>) -> impl Iterator<Item = u1
     let low_run = i64::from(word.trailing_ones()) - i64::from(word.trailing_zeros());
     let bits =
         [0, 1, 2, 30, 31].into_iter().enumerate().filter(move |(_, bit)| word >> bit & 1 == 1);
-    let measures = [
+    let sizes = [
         (Label::Value, signed(number)),
         (Label::Width, width(number).div_ceil(4) as usize),
         (Label::Ones, magnitude(word.count_ones().into())),
         (Label::LowRun, signed(low_run)),
     ];
-    let members = measures.into_iter().chain(bits.map(|(member, _)| (Label::Bit, member)));
+    let members = sizes.into_iter().chain(bits.map(|(member, _)| (Label::Bit, member)));
     members.map(move |(label, member)| labels.of(label, member))
 }
 
@@ -23,7 +23,7 @@ pub(super) fn of_one(number: i64, labels: Labels<'_>) -> impl Iterator<Item = u1
 /// of the second overlap with those of the first when that is shifted, inverted or negated.
 pub(super) fn of_two(first: i64, second: i64, labels: Labels<'_>) -> impl Iterator<Item = u16> {
     let (word, other) = (first as u32, second as u32);
-    let measures = [
+    let sizes = [
         (Label::Change, signed(second.saturating_sub(first))),
         (Label::WidthChange, signed(i64::from(width(second)) - i64::from(width(first)))),
         (Label::LowAgreement, magnitude((word ^ other).trailing_zeros().into())),
@@ -31,7 +31,7 @@ pub(super) fn of_two(first: i64, second: i64, labels: Labels<'_>) -> impl Iterat
     let ratios = [ratios(first, second), ratios(second, first)].into_iter().flatten();
     let images = [word, !word, word.wrapping_neg(), word << 1, word >> 1, word << 2, word >> 2];
     let overlaps = images.into_iter().flat_map(move |image| overlaps(image, other));
-    let members = (measures.into_iter())
+    let members = (sizes.into_iter())
         .chain(holding(ratios).map(|member| (Label::Ratio, member)))
         .chain(holding(overlaps).map(|member| (Label::Overlap, member)));
     members.map(move |(label, member)| labels.of(label, member))

@@ -10,22 +10,23 @@ use annai_kanren::{
 use serde::{Deserialize, Serialize};
 
 use super::TrainError;
-use super::written::{Text, rows};
-use crate::follow::Trail;
+use super::text::{Text, rows};
+use crate::derivation::Derivation;
 use crate::sampling::{Generated, Row, is_refuted, synthesis_query};
 
 /// The steps that a replay may take.
 const REPLAY_STEPS: u64 = 1000;
 /// The paper's method compares the right candidate with at most this many wrong ones.
-const MAX_RIVALS: usize = 12;
+const MAX_NEGATIVES: usize = 12;
 
 /// All that is needed to make the same samples again, whatever the network has become since.
 #[derive(Clone, Serialize, Deserialize)]
-pub(super) struct Lesson {
+pub(super) struct Episode {
     program: Text,
     rows: Vec<(Text, Text)>,
     /// For the paper's method: at each step, the wrong candidate that the network liked best.
-    detours: Vec<usize>,
+    #[serde(rename = "detours")]
+    best_negatives: Vec<usize>,
 }
 
 /// The program that a scorer finds for `rows` within `steps`, if it leaves nothing open.
@@ -64,7 +65,7 @@ impl Scorer for Eager<'_> {
     }
 }
 
-impl Lesson {
+impl Episode {
     /// Searches with the current guide, on the held-out examples too. Its own program is taught if
     /// that is no longer than the generator's, so it learns to prefer one way, and a short one.
     /// Also says whether it found a program.
@@ -85,7 +86,7 @@ impl Lesson {
 
     pub(super) fn of(program: Value, rows: Vec<Row>) -> Self {
         let rows = rows.into_iter().map(|(input, output)| (Text(input), Text(output)));
-        Self { program: Text(program), rows: rows.collect(), detours: Vec::new() }
+        Self { program: Text(program), rows: rows.collect(), best_negatives: Vec::new() }
     }
 
     /// Says so if the program no longer fits its examples.
@@ -103,7 +104,7 @@ impl Lesson {
     ) -> Result<Vec<Sample>, TrainError> {
         let limits = Limits { steps: Some(REPLAY_STEPS), ..Limits::default() };
         let space = SearchSpace::new(&synthesis_query(evalo, &rows(&self.rows)), limits);
-        let mut replay = Replay { lesson: self, space, scorer, samples: Vec::new() };
+        let mut replay = Replay { episode: self, space, scorer, samples: Vec::new() };
         let ending = match replay.scorer.network().config().head {
             Head::Clauses => replay.follow_clauses(),
             Head::Candidates => replay.follow_candidates(),
@@ -117,7 +118,7 @@ impl Lesson {
 }
 
 struct Replay<'a> {
-    lesson: &'a mut Lesson,
+    episode: &'a mut Episode,
     space: SearchSpace,
     scorer: &'a mut NeuralScorer,
     samples: Vec<Sample>,
@@ -131,14 +132,14 @@ impl Replay<'_> {
     fn follow_clauses(&mut self) -> Result<(), TrainError> {
         let Some(root) = self.space.root()? else { return Ok(()) };
         let encoder = self.scorer.encoder();
-        let mut trail = Trail::new(&mut self.space, root, &self.lesson.program.0);
-        let ending = trail.follow(|choice| {
+        let mut derivation = Derivation::new(&mut self.space, root, &self.episode.program.0);
+        let ending = derivation.follow(|choice| {
             let open: Vec<usize> =
                 choice.open_clauses().map(|clause| encoder.clause_index(choice, clause)).collect();
             let first_index = encoder.clause_index(choice, 0);
             (open.len() > 1).then(|| (shared(encoder.choice(choice)), open, first_index))
         });
-        self.samples.extend(trail.turns.into_iter().filter_map(|(shown, clause)| {
+        self.samples.extend(derivation.decisions.into_iter().filter_map(|(shown, clause)| {
             let (parts, open, first_index) = shown?;
             Some(Sample::Clauses { parts, open, right: vec![first_index + clause] })
         }));
@@ -148,27 +149,26 @@ impl Replay<'_> {
     /// Expands two candidates a step, the right one and the best wrong one, as the paper does. So
     /// the network also meets candidates that lie off the right path.
     fn follow_candidates(&mut self) -> Result<(), TrainError> {
-        let (mut right, mut rivals) = (self.space.root()?, Vec::<Shown>::new());
+        let (mut right, mut negatives) = (self.space.root()?, Vec::<Shown>::new());
         for step in 0.. {
             let Some(parent) = right.take() else { break };
             let mut right_parts = Vec::new();
             for (child, parts) in self.children(&parent)? {
-                if right.is_none() && self.space.admits(&child, &self.lesson.program.0)? {
+                if right.is_none() && self.space.admits(&child, &self.episode.program.0)? {
                     (right, right_parts) = (Some(child), parts);
                 } else if !parts.is_empty() {
-                    rivals.push((child, parts));
+                    negatives.push((child, parts));
                 }
             }
-            rivals.drain(..rivals.len().saturating_sub(MAX_RIVALS));
-            if right_parts.is_empty() || rivals.is_empty() {
+            negatives.drain(..negatives.len().saturating_sub(MAX_NEGATIVES));
+            if right_parts.is_empty() || negatives.is_empty() {
                 continue;
             }
-            let candidates =
-                [right_parts].into_iter().chain(rivals.iter().map(|rival| rival.1.clone()));
-            self.samples
-                .push(Sample::Candidates { candidates: candidates.collect(), right: vec![0] });
-            let (detour, _) = rivals.remove(self.detour(step, &rivals)?);
-            rivals.extend(self.children(&detour)?.into_iter().filter(|child| !child.1.is_empty()));
+            let wrong_parts = negatives.iter().map(|(_, parts)| parts.clone());
+            let candidates = [right_parts].into_iter().chain(wrong_parts).collect();
+            self.samples.push(Sample::Candidates { candidates, right: vec![0] });
+            let (best, _) = negatives.remove(self.best_negative(step, &negatives)?);
+            negatives.extend(self.children(&best)?.into_iter().filter(|child| !child.1.is_empty()));
         }
         Ok(())
     }
@@ -186,16 +186,16 @@ impl Replay<'_> {
         Ok(children)
     }
 
-    fn detour(&mut self, step: usize, rivals: &[Shown]) -> Result<usize, TrainError> {
-        if step >= self.lesson.detours.len() {
+    fn best_negative(&mut self, step: usize, negatives: &[Shown]) -> Result<usize, TrainError> {
+        if step >= self.episode.best_negatives.len() {
             let mut best = (f32::MIN, 0);
-            for (index, (_, parts)) in rivals.iter().enumerate() {
+            for (index, (_, parts)) in negatives.iter().enumerate() {
                 let score = self.scorer.candidate_score(parts)?;
                 best = if score > best.0 { (score, index) } else { best };
             }
-            self.lesson.detours.resize(step + 1, best.1);
+            self.episode.best_negatives.resize(step + 1, best.1);
         }
-        Ok(self.lesson.detours[step].min(rivals.len() - 1))
+        Ok(self.episode.best_negatives[step].min(negatives.len() - 1))
     }
 }
 

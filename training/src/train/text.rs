@@ -25,6 +25,6 @@ impl TryFrom<String> for Text {
 }
 
 /// Rows as plain terms.
-pub(super) fn rows(written: &[(Text, Text)]) -> Vec<Row> {
-    written.iter().map(|(input, output)| (input.0.clone(), output.0.clone())).collect()
+pub(super) fn rows(text: &[(Text, Text)]) -> Vec<Row> {
+    text.iter().map(|(input, output)| (input.0.clone(), output.0.clone())).collect()
 }

@@ -3,11 +3,11 @@
 use annai_kanren::{Answer, Atom, Value};
 use rand::RngExt;
 
-use super::course::{Course, Subject};
-use super::inputs::{Manner, blanked};
-use super::{Order, Steered};
+use super::inputs::{InputDistribution, blanked};
+use super::sized_walk::{SizedWalk, Subject};
+use super::{FileSampler, Order};
 use crate::random::Random;
-use crate::sampling::{Alphabet, Miss, Row, Shape, Target, output_of, substitute};
+use crate::sampling::{Alphabet, DrawError, Extent, Row, Target, output_of, substitute};
 
 /// An input is first drawn afresh, up to this many times. If the program runs on none, it is drawn
 /// with more and more of the first input in it.
@@ -17,11 +17,11 @@ const BLANKED_SHARES: [f64; 5] = [1.0, 1.0, 0.5, 0.25, 0.1];
 const BRANCH_CHOICES: usize = 4;
 
 /// `program` has an unknown for each part that none of `inputs` has reached.
-pub(super) struct Draft<'a> {
-    sampler: &'a Steered<'a>,
+pub(super) struct PartialProblem<'a> {
+    sampler: &'a FileSampler<'a>,
     target: &'a Target,
-    style: Vec<f32>,
-    manner: Manner,
+    weights: Vec<f32>,
+    distribution: InputDistribution,
     constants: Alphabet,
     program: Value,
     inputs: Vec<Value>,
@@ -29,35 +29,34 @@ pub(super) struct Draft<'a> {
     pattern: Option<Value>,
 }
 
-impl<'a> Draft<'a> {
+impl<'a> PartialProblem<'a> {
     /// A program of about `size` choices, and one input that it runs on.
     pub(super) fn begin(
-        sampler: &'a Steered<'a>,
+        sampler: &'a FileSampler<'a>,
         target: &'a Target,
         order: Order,
         size: usize,
         random: &mut Random,
-    ) -> Result<Self, Miss> {
+    ) -> Result<Self, DrawError> {
         let alphabet = Alphabet::draw_of_one_kind(target.atoms, random);
-        let mut draft = Self {
+        let spread = i32::from(target.is_aimed_at && random.random_bool(0.5));
+        let mut partial = Self {
             sampler,
             target,
-            style: sampler
-                .evalo
-                .style_of_spread(i32::from(target.is_aimed_at && random.random_bool(0.5)), random),
+            weights: sampler.evalo.weights_of_spread(spread, random),
             constants: Alphabet::draw_apart(&alphabet, &[], random),
-            manner: sampler.inputs.manner(size, alphabet, random),
+            distribution: sampler.inputs.distribution(size, alphabet, random),
             program: Atom::Unknown(0).into(),
             inputs: Vec::new(),
             pattern: None,
         };
         let mut pattern = Value::from(Atom::Unknown(u32::MAX - 1));
         if order == Order::ProgramFirst {
-            pattern = draft.extend(&pattern, size, random)?;
-            draft.pattern = Some(pattern.clone());
+            pattern = partial.extend(&pattern, size, random)?;
+            partial.pattern = Some(pattern.clone());
         }
-        draft.add_input(&pattern, if order == Order::InputFirst { size } else { 1 }, random)?;
-        Ok(draft)
+        partial.add_input(&pattern, if order == Order::InputFirst { size } else { 1 }, random)?;
+        Ok(partial)
     }
 
     /// Adds inputs until there are `count`, or until no other can be found.
@@ -87,10 +86,16 @@ impl<'a> Draft<'a> {
         })
     }
 
-    fn add_input(&mut self, pattern: &Value, size: usize, random: &mut Random) -> Result<(), Miss> {
-        let input = self.sampler.inputs.draw(pattern, &self.manner, random)?;
-        if self.inputs.contains(&input) || !Shape::of_whole(&input).is_within(self.target.largest) {
-            return Err(Miss::Fails);
+    fn add_input(
+        &mut self,
+        pattern: &Value,
+        size: usize,
+        random: &mut Random,
+    ) -> Result<(), DrawError> {
+        let input = self.sampler.inputs.draw(pattern, &self.distribution, random)?;
+        if self.inputs.contains(&input) || !Extent::of_whole(&input).is_within(self.target.largest)
+        {
+            return Err(DrawError::Fails);
         } else if self.program.unknowns().next().is_some() {
             self.extend(&input, size, random)?;
         } else {
@@ -102,16 +107,22 @@ impl<'a> Draft<'a> {
 
     /// Runs the program on `input`, with about `size` choices for the holes that this reaches.
     /// Returns what the input has become.
-    fn extend(&mut self, input: &Value, size: usize, random: &mut Random) -> Result<Value, Miss> {
-        let (walker, style) = (&self.sampler.evalo, &self.style[..]);
+    fn extend(
+        &mut self,
+        input: &Value,
+        size: usize,
+        random: &mut Random,
+    ) -> Result<Value, DrawError> {
+        let (walker, weights) = (&self.sampler.evalo, &self.weights[..]);
         let call = vec![self.program.clone(), input.clone(), Atom::Unknown(u32::MAX).into()];
         let query = walker.relation.query(Value::list(call.clone()), vec![call]);
-        let course = Course { walker, subject: Subject::Program, least: size, most: size, style };
-        let (answer, _) = course.walk(&query.map_err(|_| Miss::Fails)?, random)?;
+        let sized_walk =
+            SizedWalk { walker, subject: Subject::Program, least: size, most: size, weights };
+        let (answer, _) = sized_walk.walk(&query.map_err(|_| DrawError::Fails)?, random)?;
         let call = self.with_constants(&answer, random);
-        let (program, rest) = call.as_pair().ok_or(Miss::Fails)?;
+        let (program, rest) = call.as_pair().ok_or(DrawError::Fails)?;
         self.program = program.clone();
-        Ok(rest.as_pair().ok_or(Miss::Fails)?.0.clone())
+        Ok(rest.as_pair().ok_or(DrawError::Fails)?.0.clone())
     }
 
     /// Fills the variables of the program that have a type, or that show in the input or the output.
@@ -125,10 +136,10 @@ impl<'a> Draft<'a> {
         substitute(&answer.term, &constants)
     }
 
-    fn output(&self, input: &Value) -> Result<Value, Miss> {
-        let output =
-            output_of(&self.sampler.evalo.relation, &self.program, input).ok_or(Miss::Fails)?;
-        self.sampler.language.example(input, &output).map(|_| output).ok_or(Miss::Unwritable)
+    fn output(&self, input: &Value) -> Result<Value, DrawError> {
+        let output = output_of(&self.sampler.evalo.relation, &self.program, input)
+            .ok_or(DrawError::Fails)?;
+        self.sampler.language.example(input, &output).map(|_| output).ok_or(DrawError::Unwritable)
     }
 
     /// Puts atoms in the places that no input has reached.
@@ -140,9 +151,9 @@ impl<'a> Draft<'a> {
     }
 
     /// The program, which must be closed, and its rows.
-    pub(super) fn finish(self) -> Result<(Value, Vec<Row>), Miss> {
+    pub(super) fn finish(self) -> Result<(Value, Vec<Row>), DrawError> {
         let rows = self.inputs.iter().map(|input| Ok((input.clone(), self.output(input)?)));
-        let rows = rows.collect::<Result<_, Miss>>()?;
+        let rows = rows.collect::<Result<_, DrawError>>()?;
         Ok((self.program, rows))
     }
 

@@ -9,7 +9,7 @@ use annai_kanren::{CandidateView, Choice, Shape};
 use petgraph::graph::NodeIndex;
 
 use super::builder::LINK;
-use super::labels::{Labels, OUTLOOKS, signed};
+use super::labels::{LOOKAHEADS, Labels, signed};
 use crate::terms::{Kind, NodeId, Terms};
 use crate::{Graph, Token};
 
@@ -18,7 +18,7 @@ const MAX_CONSTRAINTS: usize = 24;
 
 /// What is pending in one example.
 #[derive(Clone, Copy)]
-struct Load {
+struct Pending {
     constraints: usize,
     terms: usize,
 }
@@ -33,33 +33,33 @@ pub(super) fn add_all<'a>(
     terms: &mut Terms<'a>,
 ) {
     let mut counter = Counter { terms, visits: Vec::new(), visit: 0, pending: Vec::new() };
-    let now = counter.loads(choice.candidate(), examples);
-    let after: Vec<Vec<Load>> = (children.iter())
+    let now = counter.pending_in(choice.candidate(), examples);
+    let after: Vec<Vec<Pending>> = (children.iter())
         .map(|(_, child)| {
             counter.terms.forget_variables();
-            counter.loads(child, examples)
+            counter.pending_in(child, examples)
         })
         .collect();
     for (shown, graph) in graphs.iter_mut().enumerate() {
-        let fewest = after.iter().map(|loads| loads[shown].terms).min();
-        for (&(clause, _), loads) in children.iter().zip(&after) {
-            let members = members(now[shown], loads[shown], fewest);
-            let features = members.filter_map(|it| labels.of_outlook(choice.site(), clause, it));
+        let fewest = after.iter().map(|child| child[shown].terms).min();
+        for (&(clause, _), child) in children.iter().zip(&after) {
+            let members = members(now[shown], child[shown], fewest);
+            let features = members.filter_map(|it| labels.of_lookahead(choice.site(), clause, it));
             let node = graph.add_node(Token::from_iter(features));
             graph.add_edge(NodeIndex::new(0), node, LINK);
         }
     }
 }
 
-fn members(now: Load, after: Load, fewest_terms: Option<usize>) -> impl Iterator<Item = usize> {
+fn members(now: Pending, after: Pending, fewest: Option<usize>) -> impl Iterator<Item = usize> {
     let constraints = match after.constraints.cmp(&now.constraints) {
         _ if after.constraints == 0 => 1,
         Ordering::Less => 2,
         Ordering::Equal => 3,
         Ordering::Greater => 4,
     };
-    let is_best = (fewest_terms == Some(after.terms)).then_some(OUTLOOKS - 5);
-    [signed(after.terms as i64 - now.terms as i64), OUTLOOKS - constraints]
+    let is_best = (fewest == Some(after.terms)).then_some(LOOKAHEADS - 5);
+    [signed(after.terms as i64 - now.terms as i64), LOOKAHEADS - constraints]
         .into_iter()
         .chain(is_best)
 }
@@ -73,17 +73,17 @@ struct Counter<'a, 'b> {
 }
 
 impl<'a> Counter<'a, '_> {
-    fn loads(&mut self, candidate: &'a CandidateView<'_>, examples: &[usize]) -> Vec<Load> {
-        let loads = examples.iter().map(|&example| {
+    fn pending_in(&mut self, candidate: &'a CandidateView<'_>, examples: &[usize]) -> Vec<Pending> {
+        let sizes = examples.iter().map(|&example| {
             let own = || candidate.constraints().filter(move |it| it.example() == example);
             for term in own().take(MAX_CONSTRAINTS).flat_map(|constraint| constraint.arguments()) {
                 if !matches!(term.shape(), Shape::Variable) {
                     self.pending.push(self.terms.add(term));
                 }
             }
-            Load { constraints: own().count(), terms: self.count_pending() }
+            Pending { constraints: own().count(), terms: self.count_pending() }
         });
-        loads.collect()
+        sizes.collect()
     }
 
     fn count_pending(&mut self) -> usize {

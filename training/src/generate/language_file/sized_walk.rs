@@ -1,11 +1,11 @@
-//! Runs a relation with clauses chosen at random, steering towards a number of choices.
+//! Runs a relation with clauses chosen at random, aiming at a number of choices.
 
 use annai_kanren::{Answer, Candidate, Limits, Query, SearchSpace, Shape, Stop, TermView};
 use rand::RngExt;
 
 use super::forks::{Forks, restrain, waiting_at};
 use crate::random::Random;
-use crate::sampling::{ClauseId, Miss, Walker, shuffled};
+use crate::sampling::{ClauseId, DrawError, Walker, shuffled};
 
 /// A walk gives up after this many steps, and this many more for each choice that it aims at.
 const PATIENCE: usize = 100;
@@ -31,17 +31,17 @@ pub(super) enum Subject {
 }
 
 /// A walk avoids ending before `least` choices, and closes what is open from `most` on.
-pub(super) struct Course<'a> {
+pub(super) struct SizedWalk<'a> {
     pub(super) walker: &'a Walker,
     pub(super) subject: Subject,
     pub(super) least: usize,
     pub(super) most: usize,
     /// A weight for each clause.
-    pub(super) style: &'a [f32],
+    pub(super) weights: &'a [f32],
 }
 
 /// A candidate on a walk, with the choices that have counted so far.
-struct Station {
+struct WalkState {
     candidate: Candidate,
     choices: usize,
     known_parts: usize,
@@ -51,28 +51,29 @@ struct Station {
     run: (ClauseId, usize),
 }
 
-impl Course<'_> {
+impl SizedWalk<'_> {
     /// An answer of `query`, and the number of choices that made it.
-    pub(super) fn walk(&self, query: &Query, random: &mut Random) -> Result<(Answer, usize), Miss> {
+    pub(super) fn walk(
+        &self,
+        query: &Query,
+        random: &mut Random,
+    ) -> Result<(Answer, usize), DrawError> {
         let limits = Limits { memory: Some(MAX_MEMORY), ..Limits::default() };
         let mut space = SearchSpace::new(query, limits);
-        let root = space.root()?.ok_or(Miss::Fails)?;
-        let (mut path, mut dead_ends) = (vec![self.station(&mut space, root, None)?], 0);
+        let root = space.root()?.ok_or(DrawError::Fails)?;
+        let (mut path, mut dead_ends) = (vec![self.state(&mut space, root, None)?], 0);
         let (mut not_lists, mut forks) = (Vec::new(), Forks::default());
         for _ in 0..PATIENCE + PATIENCE_PER_CHOICE * self.most {
-            let latest = path.last().ok_or(Miss::Fails)?;
+            let latest = path.last().ok_or(DrawError::Fails)?;
             let Some(site) = space.next_site(&latest.candidate)? else {
                 let answer = space.answer(&latest.candidate)?;
-                return answer
-                    .waiting
-                    .is_empty()
-                    .then_some((answer, latest.choices))
-                    .ok_or(Miss::Waits);
+                let is_done = answer.waiting.is_empty();
+                return is_done.then_some((answer, latest.choices)).ok_or(DrawError::Waits);
             };
             let next = match self.tree_weights(&mut space, latest, site, &mut forks)? {
                 Some(weights) => self.next(&mut space, latest, site, &weights, random)?,
                 None => match self.lengthened(&mut space, latest, site, &mut not_lists, random)? {
-                    None => self.next(&mut space, latest, site, self.style_at(site), random)?,
+                    None => self.next(&mut space, latest, site, self.weights_at(site), random)?,
                     longer => longer,
                 },
             };
@@ -84,27 +85,27 @@ impl Course<'_> {
                 }
             }
         }
-        Err(Miss::Endless)
+        Err(DrawError::Endless)
     }
 
-    fn style_at(&self, site: usize) -> &[f32] {
-        &self.style[self.walker.clauses_at(site)]
+    fn weights_at(&self, site: usize) -> &[f32] {
+        &self.weights[self.walker.clauses_at(site)]
     }
 
     /// The weights of the clauses of `site`, if that makes a tree of an input.
     fn tree_weights(
         &self,
         space: &mut SearchSpace,
-        parent: &Station,
+        parent: &WalkState,
         site: usize,
         forks: &mut Forks,
     ) -> Result<Option<Vec<f32>>, Stop> {
         if self.subject != Subject::Input {
             return Ok(None);
         }
-        let forks = forks.at(space, &parent.candidate, site, self.style_at(site).len())?;
+        let forks = forks.at(space, &parent.candidate, site, self.weights_at(site).len())?;
         Ok(forks.contains(&true).then(|| {
-            let mut weights = self.style_at(site).to_vec();
+            let mut weights = self.weights_at(site).to_vec();
             restrain(&mut weights, forks, parent.holes, self.most.saturating_sub(parent.choices));
             weights
         }))
@@ -116,11 +117,11 @@ impl Course<'_> {
     fn lengthened(
         &self,
         space: &mut SearchSpace,
-        parent: &Station,
+        parent: &WalkState,
         site: usize,
         not_lists: &mut Vec<usize>,
         random: &mut Random,
-    ) -> Result<Option<Station>, Miss> {
+    ) -> Result<Option<WalkState>, DrawError> {
         let left = self.least.saturating_sub(parent.choices);
         let applies = self.subject == Subject::Input && left > 0 && !not_lists.contains(&site);
         if !applies || random.random_range(0..left) < parent.holes {
@@ -128,41 +129,39 @@ impl Course<'_> {
         }
         let (clauses, before) =
             (self.walker.clauses_at(site), waiting_at(site, space, &parent.candidate)?);
-        for clause in shuffled(self.style_at(site).iter().copied(), random) {
+        for clause in shuffled(self.weights_at(site).iter().copied(), random) {
             let Some(child) = space.child(&parent.candidate, clause)? else { continue };
             if waiting_at(site, space, &child)? == before {
-                return self
-                    .station(space, child, Some((parent, clauses.start + clause)))
-                    .map(Some);
+                return self.state(space, child, Some((parent, clauses.start + clause))).map(Some);
             }
         }
         not_lists.push(site);
         Ok(None)
     }
 
-    /// The first child in a random order that is on course, or else the one with the fewest holes.
+    /// The first child in a random order that suits the size, or else the one with the fewest holes.
     fn next(
         &self,
         space: &mut SearchSpace,
-        parent: &Station,
+        parent: &WalkState,
         site: usize,
         weights: &[f32],
         random: &mut Random,
-    ) -> Result<Option<Station>, Miss> {
+    ) -> Result<Option<WalkState>, DrawError> {
         let closes = self.must_close(parent, random);
-        let mut fallback: Option<Station> = None;
+        let mut fallback: Option<WalkState> = None;
         let clauses = self.walker.clauses_at(site);
         for clause in shuffled(weights.iter().copied(), random) {
             let Some(child) = space.child(&parent.candidate, clause)? else { continue };
-            let child = self.station(space, child, Some((parent, clauses.start + clause)))?;
-            let is_on_course = if closes {
+            let child = self.state(space, child, Some((parent, clauses.start + clause)))?;
+            let suits_size = if closes {
                 child.choices == parent.choices || child.holes < parent.holes
             } else {
                 let is_padding = self.subject == Subject::Program && child.run.1 >= MAX_PADDING;
                 let is_early = child.is_finished && child.choices < self.least;
                 !(is_early || is_padding && fallback.is_some())
             };
-            if is_on_course {
+            if suits_size {
                 return Ok(Some(child));
             } else if fallback.as_ref().is_none_or(|best| child.holes < best.holes) {
                 fallback = Some(child);
@@ -173,22 +172,20 @@ impl Course<'_> {
 
     /// A hole is closed early about as often as in a tree that is drawn evenly from all of its size.
     /// The first hole would otherwise use up all the choices.
-    fn must_close(&self, station: &Station, random: &mut Random) -> bool {
-        let left = self.most.saturating_sub(station.choices);
+    fn must_close(&self, state: &WalkState, random: &mut Random) -> bool {
+        let left = self.most.saturating_sub(state.choices);
         match self.subject {
             Subject::Input => left == 0,
-            Subject::Program => {
-                left <= station.holes || random.random_range(1..=left) < station.holes
-            }
+            Subject::Program => left <= state.holes || random.random_range(1..=left) < state.holes,
         }
     }
 
-    fn station(
+    fn state(
         &self,
         space: &mut SearchSpace,
         candidate: Candidate,
-        origin: Option<(&Station, ClauseId)>,
-    ) -> Result<Station, Miss> {
+        origin: Option<(&WalkState, ClauseId)>,
+    ) -> Result<WalkState, DrawError> {
         let parent = origin.map(|origin| origin.0);
         let run = origin.map_or((ClauseId::MAX, 0), |(parent, clause)| {
             (clause, if parent.run.0 == clause { parent.run.1 + 1 } else { 0 })
@@ -201,12 +198,12 @@ impl Course<'_> {
             _ => (parent.map_or(0, |parent| parent.known_parts + 1), constraints),
         };
         if constraints > MAX_CONSTRAINTS || known_parts >= MAX_PARTS {
-            return Err(Miss::Endless);
+            return Err(DrawError::Endless);
         }
         let choices = parent.map_or(0, |it| it.choices + usize::from(known_parts > it.known_parts));
         // A variable without a constraint is a constant, or a branch that this input never takes.
         let holes = variables.min(constraints);
-        Ok(Station { candidate, choices, known_parts, holes, is_finished, run })
+        Ok(WalkState { candidate, choices, known_parts, holes, is_finished, run })
     }
 }
 

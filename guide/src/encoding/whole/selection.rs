@@ -36,7 +36,7 @@ pub(super) struct Shown<'a> {
 }
 
 /// What is shown of one example. The lead comes first.
-pub(super) struct Scene<'a> {
+pub(super) struct Selection<'a> {
     pub(super) example: usize,
     pub(super) constraints: Vec<Shown<'a>>,
 }
@@ -52,7 +52,7 @@ impl Rank {
     }
 }
 
-impl Scene<'_> {
+impl Selection<'_> {
     /// Whether a term is an argument of the example's last constraint, which may be the lead.
     pub(super) fn is_in_last(&self, term: NodeId) -> bool {
         let last = self.constraints.iter().find(|shown| shown.rank == Rank::Last);
@@ -68,13 +68,13 @@ impl Scene<'_> {
     }
 }
 
-/// The scenes of up to `most` examples that wait on the choice. Those that wait on nothing before it
-/// come first, since their state is known.
-pub(super) fn scenes<'a>(
+/// The selections of up to `most` examples that wait on the choice. Those that wait on nothing
+/// before it come first, since their state is known.
+pub(super) fn selections<'a>(
     choice: &'a Choice<'_>,
     most: usize,
     terms: &mut Terms<'a>,
-) -> Vec<Scene<'a>> {
+) -> Vec<Selection<'a>> {
     let constraints: Vec<Constraint<'a>> = choice.candidate().constraints().collect();
     let holes: Vec<Identity> = variables(constraints[choice.focus()]).collect();
     let is_lead = |&constraint: &Constraint<'_>| {
@@ -85,7 +85,10 @@ pub(super) fn scenes<'a>(
     let mut led: Vec<(usize, &[Constraint<'a>])> =
         examples.filter_map(|example| Some((example.iter().position(is_lead)?, example))).collect();
     led.sort_by_key(|&(lead, _)| lead);
-    led.into_iter().take(most.max(1)).map(|(lead, example)| scene(example, lead, terms)).collect()
+    led.into_iter()
+        .take(most.max(1))
+        .map(|(lead, example)| selection(example, lead, terms))
+        .collect()
 }
 
 fn variables(constraint: Constraint<'_>) -> impl Iterator<Item = Identity> {
@@ -93,7 +96,7 @@ fn variables(constraint: Constraint<'_>) -> impl Iterator<Item = Identity> {
     open.map(|term| term.identity())
 }
 
-fn scene<'a>(example: &[Constraint<'a>], lead: usize, terms: &mut Terms<'a>) -> Scene<'a> {
+fn selection<'a>(example: &[Constraint<'a>], lead: usize, terms: &mut Terms<'a>) -> Selection<'a> {
     let last = example.len() - 1;
     let after = (lead + 1..last).take(AFTER);
     let ranked = [(lead, Rank::Lead)]
@@ -105,5 +108,5 @@ fn scene<'a>(example: &[Constraint<'a>], lead: usize, terms: &mut Terms<'a>) -> 
         let arguments = example[index].arguments().take(ARGUMENTS).map(|term| terms.add(term));
         Shown { site: example[index].site(), rank, arguments: arguments.collect() }
     });
-    Scene { example: example[lead].example(), constraints: shown.collect() }
+    Selection { example: example[lead].example(), constraints: shown.collect() }
 }

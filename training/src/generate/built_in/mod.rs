@@ -4,7 +4,7 @@
 //! must be for the program to run, and `inputo` then grows each example's input from there, towards
 //! a depth and a length.
 
-mod grammar;
+mod bigrams;
 mod inputs;
 
 use annai_interp::Language;
@@ -16,10 +16,10 @@ use rustc_hash::FxHashSet;
 
 use crate::random::{Purpose, Random, stream};
 use crate::sampling::{
-    Alphabet, ClauseId, Distribution, GenerateError, Generated, Row, Shape, Target, Walk, Walker,
+    Alphabet, ClauseId, Distribution, Extent, GenerateError, Generated, Row, Target, Walk, Walker,
     is_degenerate, output_of, substitute,
 };
-use grammar::Grammar;
+use bigrams::Bigrams;
 use inputs::Inputs;
 
 const CALIBRATION_ROUNDS: u64 = 5;
@@ -28,19 +28,19 @@ const PROBES: usize = 2;
 /// The fewest programs that are drawn in search of one that meets its target.
 const ATTEMPTS: usize = 40;
 
-pub(super) struct Shaped<'a> {
+pub(super) struct BuiltInSampler<'a> {
     language: &'a Language,
     evalo: Walker,
     inputs: Inputs,
     clause_names: Vec<String>,
     named_atoms: Vec<Value>,
-    grammar: Grammar,
+    bigrams: Bigrams,
     useful_clauses: Vec<ClauseId>,
     /// Short programs that behave differently, to stand in for a part that may be unused.
     probes: Vec<Value>,
 }
 
-impl<'a> Shaped<'a> {
+impl<'a> BuiltInSampler<'a> {
     pub(super) fn new(language: &'a Language) -> Result<Self, GenerateError> {
         let evalo = Walker::new(language.evalo().clone());
         let is_writable = |atom: &Atom| !matches!(atom, Atom::Unique(_));
@@ -50,7 +50,7 @@ impl<'a> Shaped<'a> {
             clause_names: evalo.clause_names(),
             named_atoms: evalo.relation.atoms().filter(is_writable).map(Value::from).collect(),
             evalo,
-            grammar: Grammar::default(),
+            bigrams: Bigrams::default(),
             useful_clauses: Vec::new(),
             probes: Vec::new(),
         };
@@ -79,7 +79,7 @@ impl<'a> Shaped<'a> {
         })
     }
 
-    /// Finds the probes, and then which successions of clauses make programs worth keeping. Each
+    /// Finds the probes, and then which bigrams of clauses make programs worth keeping. Each
     /// round draws by what the earlier ones found.
     fn calibrate(&mut self) {
         let distribution = Distribution {
@@ -102,10 +102,10 @@ impl<'a> Shaped<'a> {
             } else {
                 draws
                     .iter()
-                    .for_each(|(kept, clauses)| self.grammar.record(clauses, kept.is_some()));
+                    .for_each(|(kept, clauses)| self.bigrams.record(clauses, kept.is_some()));
             }
         }
-        self.useful_clauses = self.grammar.useful_clauses();
+        self.useful_clauses = self.bigrams.useful_clauses();
     }
 
     /// A walk whose answer is a list of a program, its least input, and its output for that.
@@ -117,10 +117,10 @@ impl<'a> Shaped<'a> {
     ) -> Option<Walk> {
         let call: Vec<Value> = (0..3).map(|unknown| Atom::Unknown(unknown).into()).collect();
         let query = self.evalo.relation.query(Value::list(call.clone()), vec![call]).ok()?;
-        let style = self.evalo.style(featured, random);
+        let weights = self.evalo.draw_weights(featured, random);
         let weight = |previous, clause: ClauseId| {
             if target.is_aimed_at {
-                style[clause] * self.grammar.weight(previous, clause)
+                weights[clause] * self.bigrams.weight(previous, clause)
             } else {
                 1.0
             }
@@ -133,7 +133,7 @@ impl<'a> Shaped<'a> {
         let [program, least_input, output] = walk.answer.term.as_list()?[..] else { return None };
         let in_program: FxHashSet<u32> = program.unknowns().collect();
         let visible: FxHashSet<u32> = least_input.unknowns().chain(output.unknowns()).collect();
-        if !in_program.is_subset(&visible) || !Shape::of(least_input).is_within(target.largest) {
+        if !in_program.is_subset(&visible) || !Extent::of(least_input).is_within(target.largest) {
             return None;
         }
         let alphabet = Alphabet::draw(target.atoms, &self.named_atoms, random);
@@ -158,7 +158,7 @@ impl<'a> Shaped<'a> {
         let held_out = given.split_off(target.examples);
         let clauses =
             walk.clauses.iter().map(|&clause| self.clause_names[clause].clone()).collect();
-        Some(Generated { program, clauses, shape: Shape::of(&given[0].0), given, held_out })
+        Some(Generated { program, clauses, extent: Extent::of(&given[0].0), given, held_out })
     }
 }
 

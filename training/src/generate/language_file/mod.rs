@@ -1,13 +1,13 @@
 //! Draws problems for a language of which nothing is known but `evalo` and `inputo`.
 //!
 //! Some programs run only on an input that was made for them, and must be drawn first. Others wait
-//! for a ground input, or branch on it, and must be drawn after. A survey finds which orders work,
-//! and at which sizes. A drawn program is then cut down to what its examples need.
+//! for a ground input, or branch on it, and must be drawn after. Calibration finds which orders
+//! work, and at which sizes. A drawn program is then cut down to what its examples need.
 
-mod course;
-mod draft;
 mod forks;
 mod inputs;
+mod partial_problem;
+mod sized_walk;
 
 use std::ops::RangeInclusive;
 
@@ -16,19 +16,19 @@ use annai_kanren::{Atom, Limits, SearchSpace, Value};
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
-use crate::follow::Trail;
+use crate::derivation::Derivation;
 use crate::random::{Purpose, Random, stream};
 use crate::sampling::{
-    Distribution, GenerateError, Generated, HELD_OUT_EXAMPLES, Miss, Row, Shape, Target, Walker,
-    overruns, shrink,
+    Distribution, DrawError, Extent, GenerateError, Generated, HELD_OUT_EXAMPLES, Row, Target,
+    Walker, overruns, shrink,
 };
-use course::count_parts;
-use draft::Draft;
 use inputs::Inputs;
+use partial_problem::PartialProblem;
+use sized_walk::count_parts;
 
-/// The survey makes this many attempts in each order at each of these sizes.
-const SURVEYED: u64 = 12;
-const SURVEYED_SIZES: [usize; 5] = [6, 2, 12, 25, 60];
+/// Calibration makes this many attempts in each order at each of these sizes.
+const CALIBRATION_DRAWS: u64 = 12;
+const CALIBRATION_SIZES: [usize; 5] = [6, 2, 12, 25, 60];
 /// A language whose programs all stay below this size may have a fault that keeps them so small.
 const USEFUL_SIZE: usize = 12;
 /// The attempts at a problem's own size, and those at any size that the distribution allows.
@@ -42,7 +42,7 @@ enum Order {
 }
 
 /// `orders` has a weight for each, and at least one is positive.
-pub(super) struct Steered<'a> {
+pub(super) struct FileSampler<'a> {
     language: &'a Language,
     evalo: Walker,
     inputs: Inputs,
@@ -50,51 +50,54 @@ pub(super) struct Steered<'a> {
     orders: Vec<(Order, usize)>,
     /// Whether a problem's outputs must differ. In a language of proofs, say, none do.
     wants_variety: bool,
-    /// From the smallest program that the survey drew to the largest.
+    /// From the smallest program that calibration drew to the largest.
     pub(super) sizes: RangeInclusive<usize>,
 }
 
-impl<'a> Steered<'a> {
+impl<'a> FileSampler<'a> {
     pub(super) fn new(language: &'a Language) -> Result<Self, GenerateError> {
         let evalo = Walker::new(language.evalo().clone());
         let inputs = Inputs::new(Walker::new(language.inputo()?));
         let mut sampler = Self {
             language,
-            inputs: inputs.map_err(|cause| GenerateError::Barren { relation: "inputo", cause })?,
+            inputs: inputs
+                .map_err(|cause| GenerateError::NoProblems { relation: "inputo", cause })?,
             clause_names: evalo.clause_names(),
             evalo,
             orders: Vec::new(),
             wants_variety: false,
             sizes: 0..=0,
         };
-        sampler.survey().map_err(|cause| GenerateError::Barren { relation: "evalo", cause })?;
+        sampler
+            .calibrate()
+            .map_err(|cause| GenerateError::NoProblems { relation: "evalo", cause })?;
         Ok(sampler)
     }
 
-    fn survey(&mut self) -> Result<(), Miss> {
-        let mut surveys = [Order::InputFirst, Order::ProgramFirst].map(|it| (it, Vec::new()));
-        for (stage, size) in SURVEYED_SIZES.into_iter().enumerate() {
+    fn calibrate(&mut self) -> Result<(), DrawError> {
+        let mut trials = [Order::InputFirst, Order::ProgramFirst].map(|it| (it, Vec::new()));
+        for (stage, size) in CALIBRATION_SIZES.into_iter().enumerate() {
             // An order that does not suit a language fails slowly, so it is soon given up.
-            let best = surveys.iter().map(|survey| total_size(&survey.1)).max().unwrap_or(0);
-            for (order, attempts) in &mut surveys {
+            let best = trials.iter().map(|trial| total_size(&trial.1)).max().unwrap_or(0);
+            for (order, attempts) in &mut trials {
                 if 3 * total_size(attempts) >= best && (best > 0 || stage < 3) {
                     attempts.extend(self.attempts(*order, size));
                 }
             }
         }
-        let drawn = || surveys.iter().flat_map(|survey| survey.1.iter().flatten());
+        let drawn = || trials.iter().flat_map(|trial| trial.1.iter().flatten());
         let sizes = || drawn().map(|problem| problem.clauses.len());
         let Some((smallest, largest)) = sizes().min().zip(sizes().max()) else {
             // That a program cannot be drawn before its input is no fault of a language.
-            let misses = surveys[0].1.iter().filter_map(|attempt| attempt.as_ref().err());
-            return Err(misses.max().copied().unwrap_or(Miss::Fails));
+            let misses = trials[0].1.iter().filter_map(|attempt| attempt.as_ref().err());
+            return Err(misses.max().copied().unwrap_or(DrawError::Fails));
         };
         if largest < USEFUL_SIZE && drawn().next().is_some_and(|it| self.recurs_first(it)) {
-            return Err(Miss::RecursFirst);
+            return Err(DrawError::RecursFirst);
         }
         self.sizes = smallest..=largest;
         self.wants_variety = 4 * drawn().filter(|it| it.has_variety()).count() > drawn().count();
-        self.orders = surveys.iter().map(|it| (it.0, total_size(&it.1).pow(2))).collect();
+        self.orders = trials.iter().map(|it| (it.0, total_size(&it.1).pow(2))).collect();
         Ok(())
     }
 
@@ -104,9 +107,9 @@ impl<'a> Steered<'a> {
         overruns(&self.evalo.relation, &Value::symbol("not a program"), &problem.given[0].0)
     }
 
-    fn attempts(&self, order: Order, size: usize) -> Vec<Result<Generated, Miss>> {
-        let distribution = Distribution { examples: 3..=3, ..Distribution::of_any_shape(1..=1) };
-        let attempts = (0..SURVEYED).into_par_iter().map(|index| {
+    fn attempts(&self, order: Order, size: usize) -> Vec<Result<Generated, DrawError>> {
+        let distribution = Distribution { examples: 3..=3, ..Distribution::of_any_input(1..=1) };
+        let attempts = (0..CALIBRATION_DRAWS).into_par_iter().map(|index| {
             let random = &mut stream(Purpose::Calibration, size as u64, index);
             self.attempt(&distribution.target(random), order, size, random)
         });
@@ -148,23 +151,23 @@ impl<'a> Steered<'a> {
         order: Order,
         size: usize,
         random: &mut Random,
-    ) -> Result<Generated, Miss> {
-        let mut draft = Draft::begin(self, target, order, size, random)?;
-        draft.add_inputs(target.examples, random);
-        draft.close(random);
-        let given_count = draft.input_count();
+    ) -> Result<Generated, DrawError> {
+        let mut partial = PartialProblem::begin(self, target, order, size, random)?;
+        partial.add_inputs(target.examples, random);
+        partial.close(random);
+        let given_count = partial.input_count();
         if given_count == target.examples {
-            draft.add_inputs(given_count + HELD_OUT_EXAMPLES, random);
+            partial.add_inputs(given_count + HELD_OUT_EXAMPLES, random);
         }
-        let (program, mut given) = draft.finish()?;
+        let (program, mut given) = partial.finish()?;
         let program = shrink(&self.evalo.relation, program, &given);
         let held_out = given.split_off(given_count);
-        let clauses = self.choices(&program, &given).ok_or(Miss::Fails)?;
+        let clauses = self.choices(&program, &given).ok_or(DrawError::Fails)?;
         let problem =
-            Generated { program, clauses, shape: Shape::of_whole(&given[0].0), given, held_out };
+            Generated { program, clauses, extent: Extent::of_whole(&given[0].0), given, held_out };
         match problem.clauses.len() {
-            0 => Err(Miss::Trivial),
-            2.. if self.wants_variety && !problem.has_variety() => Err(Miss::Fails),
+            0 => Err(DrawError::Trivial),
+            2.. if self.wants_variety && !problem.has_variety() => Err(DrawError::Fails),
             _ => Ok(problem),
         }
     }
@@ -179,21 +182,21 @@ impl<'a> Steered<'a> {
         let query = self.evalo.relation.query(unknown(0), calls.collect()).ok()?;
         let mut space = SearchSpace::new(&query, Limits::default());
         let root = space.root().ok()??;
-        let mut trail = Trail::new(&mut space, root, program);
-        let is_reached = trail.follow(|choice| {
+        let mut derivation = Derivation::new(&mut space, root, program);
+        let is_reached = derivation.follow(|choice| {
             let known = count_parts(choice.candidate().program()).0;
             let mut children = choice.open_clauses().filter_map(|clause| choice.child(clause));
             let writes = children.any(|child| count_parts(child.program()).0 > known);
             writes.then(|| self.evalo.clauses_at(choice.site().index()).start)
         });
-        let names = trail
-            .turns
+        let names = derivation
+            .decisions
             .iter()
             .filter_map(|&(first, clause)| Some(self.clause_names[first? + clause].clone()));
         is_reached.ok()?.then(|| names.collect())
     }
 }
 
-fn total_size(attempts: &[Result<Generated, Miss>]) -> usize {
+fn total_size(attempts: &[Result<Generated, DrawError>]) -> usize {
     attempts.iter().flatten().map(|problem| problem.clauses.len()).sum()
 }

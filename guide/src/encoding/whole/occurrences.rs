@@ -1,16 +1,16 @@
-//! Facts about every term of a scene, however deep it lies. A pair's node comes after those of its
-//! halves, so one pass in either direction carries a fact all the way up or down.
+//! Facts about every term of a selection, however deep it lies. A pair's node comes after those of
+//! its halves, so one pass in either direction carries a fact all the way up or down.
 
-use super::scene::{OTHER_SLOT, Scene};
+use super::selection::{OTHER_SLOT, Selection};
 use crate::terms::{Kind, NodeId, Terms};
 
 /// By node: the number of pairs in a term, and along its cdrs.
-pub(super) struct Measures {
+pub(super) struct TermSizes {
     pub(super) sizes: Vec<u32>,
     pub(super) lengths: Vec<u32>,
 }
 
-impl Measures {
+impl TermSizes {
     pub(super) fn of(terms: &Terms<'_>) -> Self {
         let (mut sizes, mut lengths) = (vec![0_u32; terms.len()], vec![0; terms.len()]);
         for (pair, car, cdr) in pairs(terms) {
@@ -21,9 +21,9 @@ impl Measures {
     }
 }
 
-/// How one term stands to the arguments of a scene. The sets have a bit for each slot.
+/// How one term stands to the arguments of a selection. The sets have a bit for each slot.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Facts {
+pub(super) struct Occurrence {
     pub(super) root: u16,
     pub(super) under: u16,
     pub(super) unifies: u16,
@@ -35,12 +35,12 @@ pub(super) struct Facts {
 }
 
 /// The facts of each node.
-pub(super) struct Census(pub(super) Vec<Facts>);
+pub(super) struct Occurrences(pub(super) Vec<Occurrence>);
 
-impl Census {
-    pub(super) fn of(scene: &Scene<'_>, terms: &mut Terms<'_>) -> Self {
-        let mut facts = vec![Facts::default(); terms.len()];
-        for (slot, node) in scene.arguments() {
+impl Occurrences {
+    pub(super) fn of(selection: &Selection<'_>, terms: &mut Terms<'_>) -> Self {
+        let mut facts = vec![Occurrence::default(); terms.len()];
+        for (slot, node) in selection.arguments() {
             let own = &mut facts[node as usize];
             (own.root, own.under) = (own.root | 1 << slot, own.under | 1 << slot);
             own.mentions += 1;
@@ -55,7 +55,7 @@ impl Census {
             }
             present.extend((under != 0).then_some((pair, car, cdr)));
         }
-        for (slot, pattern) in scene.arguments().filter(|&(slot, _)| slot != OTHER_SLOT) {
+        for (slot, pattern) in selection.arguments().filter(|&(slot, _)| slot != OTHER_SLOT) {
             for &(pair, ..) in present.iter().filter(|part| part.0 != pattern as usize) {
                 let is_elsewhere = facts[pair].under & !(1 << slot) != 0;
                 if is_elsewhere && terms.may_unify_pairs(pattern, pair as NodeId) {
@@ -64,7 +64,7 @@ impl Census {
             }
         }
         for &(pair, car, cdr) in present.iter().rev() {
-            let found = |half: Facts| half.root | half.unifies | half.holds;
+            let found = |half: Occurrence| half.root | half.unifies | half.holds;
             facts[pair].holds = found(facts[car]) | found(facts[cdr]);
         }
         Self(facts)
@@ -72,9 +72,9 @@ impl Census {
 }
 
 /// By node: the slots that it is under in every example. Empty unless there are several.
-pub(super) fn common_slots(censuses: &[Census]) -> Vec<u16> {
-    let [first, _, ..] = censuses else { return Vec::new() };
-    let common = |node: usize| censuses.iter().fold(u16::MAX, |all, it| all & it.0[node].under);
+pub(super) fn common_slots(by_example: &[Occurrences]) -> Vec<u16> {
+    let [first, _, ..] = by_example else { return Vec::new() };
+    let common = |node: usize| by_example.iter().fold(u16::MAX, |all, it| all & it.0[node].under);
     (0..first.0.len()).map(common).collect()
 }
 

@@ -33,7 +33,7 @@ pub(super) struct Agreement {
 }
 
 /// One constraint, with the places of each of its arguments in breadth-first order.
-pub(super) struct Surveyed<'a> {
+pub(super) struct Matched<'a> {
     pub(super) site: Site<'a>,
     pub(super) arguments: Vec<Vec<Place>>,
 }
@@ -53,13 +53,13 @@ impl Counterparts {
         Self { paths: vec![UNVISITED; ARGUMENTS], examples: 0 }
     }
 
-    /// Surveys one more example's constraint. Without `matching`, nothing is found to unify.
+    /// Matches one more example's constraint. Without `matching`, nothing is found to unify.
     pub(super) fn add<'a>(
         &mut self,
         terms: &mut Terms<'a>,
         constraint: Constraint<'a>,
         matching: bool,
-    ) -> Surveyed<'a> {
+    ) -> Matched<'a> {
         self.examples += 1;
         let roots: Vec<NodeId> =
             constraint.arguments().take(ARGUMENTS).map(|term| terms.add(term)).collect();
@@ -73,7 +73,7 @@ impl Counterparts {
             places.iter().for_each(|place| self.record(place));
             places
         });
-        Surveyed { site: constraint.site(), arguments: arguments.collect() }
+        Matched { site: constraint.site(), arguments: arguments.collect() }
     }
 
     fn places(&mut self, terms: &Terms<'_>, root: NodeId, path: u32) -> Vec<Place> {

@@ -1,4 +1,4 @@
-//! A user's own problems, whose programs are not known. Those that the guide solves become lessons.
+//! A user's own problems, without programs. Those that the guide solves become episodes.
 
 use annai_guide::NeuralScorer;
 use annai_interp::{Language, Problem, SuiteEntry};
@@ -8,8 +8,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::TrainError;
-use super::lesson::{Lesson, attempt};
-use super::written::{Text, rows};
+use super::episode::{Episode, attempt};
+use super::text::{Text, rows};
 use crate::random::Random;
 use crate::sampling::fits;
 
@@ -18,11 +18,11 @@ const FIRST_STEPS: u64 = 128;
 const MAX_DOUBLINGS: u32 = 6;
 /// The steps that each round adds to the allowance, for each of its generated problems.
 const STEPS_PER_PROBLEM: u64 = 16;
-/// A round has one of these lessons for every so many generated ones, at most.
-const GENERATED_PER_LESSON: usize = 4;
+/// A round has one of these episodes for every so many generated ones, at most.
+const GENERATED_PER_EPISODE: usize = 4;
 
 #[derive(Clone, Serialize, Deserialize)]
-struct Exercise {
+struct UserProblem {
     given: Vec<(Text, Text)>,
     held_out: Vec<(Text, Text)>,
     /// The shortest program so far.
@@ -32,19 +32,19 @@ struct Exercise {
 
 /// The problems take turns from `next` on, for as long as the `allowance` of steps lasts.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub(super) struct Exercises {
-    all: Vec<Exercise>,
+pub(super) struct UserProblems {
+    all: Vec<UserProblem>,
     next: usize,
     allowance: u64,
 }
 
-impl Exercises {
+impl UserProblems {
     pub(super) fn add(
         &mut self,
         language: &Language,
         entry: &SuiteEntry,
     ) -> Result<(), TrainError> {
-        let written = |problem: &Problem| {
+        let text = |problem: &Problem| {
             let encoding = language.encode(problem).map_err(Box::new)?;
             if encoding.term().as_pair().is_some() {
                 return Err(TrainError::Sketch(entry.name.clone()));
@@ -54,14 +54,10 @@ impl Exercises {
         };
         let held_out = match &entry.held_out[..] {
             [] => Vec::new(),
-            examples => written(&Problem::from_examples(examples.to_vec()).map_err(Box::new)?)?,
+            examples => text(&Problem::from_examples(examples.to_vec()).map_err(Box::new)?)?,
         };
-        self.all.push(Exercise {
-            given: written(&entry.problem)?,
-            held_out,
-            program: None,
-            failures: 0,
-        });
+        let given = text(&entry.problem)?;
+        self.all.push(UserProblem { given, held_out, program: None, failures: 0 });
         Ok(())
     }
 
@@ -71,42 +67,42 @@ impl Exercises {
     }
 
     /// Searches those whose turn it is, in a round of `round_size` generated problems, and returns
-    /// the lessons of some that are solved.
+    /// the episodes of some that are solved.
     pub(super) fn search(
         &mut self,
         evalo: &Relation,
         scorer: &NeuralScorer,
         round_size: usize,
         random: &mut Random,
-    ) -> Result<Vec<Lesson>, TrainError> {
-        let turns = self.take_turns(STEPS_PER_PROBLEM * round_size as u64);
-        let searched = turns.par_iter().map_with(scorer.clone(), |scorer, &index| {
-            let exercise = &self.all[index];
-            attempt(evalo, &rows(&exercise.given), scorer, exercise.steps())
+    ) -> Result<Vec<Episode>, TrainError> {
+        let indices = self.take_turns(STEPS_PER_PROBLEM * round_size as u64);
+        let searched = indices.par_iter().map_with(scorer.clone(), |scorer, &index| {
+            let problem = &self.all[index];
+            attempt(evalo, &rows(&problem.given), scorer, problem.steps())
         });
-        for (&index, found) in turns.iter().zip(searched.collect::<Result<Vec<_>, _>>()?) {
+        for (&index, found) in indices.iter().zip(searched.collect::<Result<Vec<_>, _>>()?) {
             self.all[index].record(evalo, found);
         }
-        let solved: Vec<&Exercise> = self.all.iter().filter(|it| it.program.is_some()).collect();
-        let chosen = solved.sample(random, round_size.div_ceil(GENERATED_PER_LESSON));
-        let lesson = |it: &&Exercise| Some(Lesson::of(it.program.clone()?.0, rows(&it.given)));
-        Ok(chosen.filter_map(lesson).collect())
+        let solved: Vec<&UserProblem> = self.all.iter().filter(|it| it.program.is_some()).collect();
+        let chosen = solved.sample(random, round_size.div_ceil(GENERATED_PER_EPISODE));
+        let episode = |it: &&UserProblem| Some(Episode::of(it.program.clone()?.0, rows(&it.given)));
+        Ok(chosen.filter_map(episode).collect())
     }
 
     fn take_turns(&mut self, steps: u64) -> Vec<usize> {
         self.allowance = (self.allowance + steps).min(steps + (FIRST_STEPS << MAX_DOUBLINGS));
-        let mut turns = Vec::new();
-        while let Some(exercise) = self.all.get(self.next).filter(|_| turns.len() < self.all.len())
-            && let Some(left) = self.allowance.checked_sub(exercise.steps())
+        let mut indices = Vec::new();
+        while let Some(problem) = self.all.get(self.next).filter(|_| indices.len() < self.all.len())
+            && let Some(left) = self.allowance.checked_sub(problem.steps())
         {
-            turns.push(self.next);
+            indices.push(self.next);
             (self.allowance, self.next) = (left, (self.next + 1) % self.all.len());
         }
-        turns
+        indices
     }
 }
 
-impl Exercise {
+impl UserProblem {
     fn steps(&self) -> u64 {
         FIRST_STEPS << if self.program.is_some() { 0 } else { self.failures.min(MAX_DOUBLINGS) }
     }

@@ -2,37 +2,37 @@
 
 use annai_kanren::{Candidate, Choice, SearchSpace, Stop, Value};
 
-/// The choices that a trail may meet. Guesses that fail late could make it wander for ever.
+/// The choices that a derivation may meet. Guesses that fail late could make it wander for ever.
 const MAX_STEPS: usize = 4000;
 
 /// One choice on the way: what the caller noted of it, and the clause that was taken.
-pub(crate) type Turn<Note> = (Note, usize);
+pub(crate) type Decision<Note> = (Note, usize);
 
 /// A point to come back to. Most clauses write a part of the program, so that one alone agrees with
 /// it. But an interpreter may also guess, for one, the result of a test that it has yet to run.
-struct Fork {
-    turns: usize,
-    /// The groups that were still to be solved, as indices into the trail's candidates.
+struct ChoicePoint {
+    decisions: usize,
+    /// The groups that were still to be solved, as indices into the derivation's candidates.
     groups: Vec<usize>,
     /// The clauses that are left to try, each with its child, last first.
     untried: Vec<(usize, usize)>,
 }
 
 /// The way from one candidate to a program. It owns all the candidates that it makes.
-pub(crate) struct Trail<'a, Note> {
+pub(crate) struct Derivation<'a, Note> {
     space: &'a mut SearchSpace,
     program: &'a Value,
     candidates: Vec<Candidate>,
     groups: Vec<usize>,
-    forks: Vec<Fork>,
+    alternatives: Vec<ChoicePoint>,
     /// The choices so far, in the order of a search that solves groups apart.
-    pub(crate) turns: Vec<Turn<Note>>,
+    pub(crate) decisions: Vec<Decision<Note>>,
 }
 
-impl<'a, Note> Trail<'a, Note> {
+impl<'a, Note> Derivation<'a, Note> {
     pub(crate) fn new(space: &'a mut SearchSpace, start: Candidate, program: &'a Value) -> Self {
-        let (forks, turns) = (Vec::new(), Vec::new());
-        Self { space, program, candidates: vec![start], groups: vec![0], forks, turns }
+        let (alternatives, decisions) = (Vec::new(), Vec::new());
+        Self { space, program, candidates: vec![start], groups: vec![0], alternatives, decisions }
     }
 
     /// Whether the program can be reached. `note` is shown each choice.
@@ -53,8 +53,9 @@ impl<'a, Note> Trail<'a, Note> {
             let open: Vec<usize> = choice.open_clauses().collect();
             let noted = note(&choice);
             let untried = self.agreeing(current, &open)?;
-            self.turns.push((noted, 0));
-            self.forks.push(Fork { turns: self.turns.len(), groups: self.groups.clone(), untried });
+            self.decisions.push((noted, 0));
+            let (decisions, groups) = (self.decisions.len(), self.groups.clone());
+            self.alternatives.push(ChoicePoint { decisions, groups, untried });
             if !self.take_untried() {
                 return Ok(false);
             }
@@ -76,19 +77,19 @@ impl<'a, Note> Trail<'a, Note> {
         Ok(agreeing)
     }
 
-    /// Goes on from the latest fork that has a clause left, if any has.
+    /// Goes on from the latest choice point that has a clause left, if any has.
     fn take_untried(&mut self) -> bool {
-        while let Some(fork) = self.forks.last_mut() {
-            if let Some((clause, child)) = fork.untried.pop() {
-                self.turns.truncate(fork.turns);
-                self.turns[fork.turns - 1].1 = clause;
-                self.groups.clone_from(&fork.groups);
+        while let Some(point) = self.alternatives.last_mut() {
+            if let Some((clause, child)) = point.untried.pop() {
+                self.decisions.truncate(point.decisions);
+                self.decisions[point.decisions - 1].1 = clause;
+                self.groups.clone_from(&point.groups);
                 self.groups.push(child);
                 return true;
             }
-            self.forks.pop();
+            self.alternatives.pop();
         }
-        self.turns.clear();
+        self.decisions.clear();
         false
     }
 
