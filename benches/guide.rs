@@ -13,8 +13,10 @@ const GUIDES: [&str; 2] = ["lstm", "gnn"];
 fn scoring(criterion: &mut Criterion) {
     let language = Language::by_name("mini").unwrap();
     let (_, entry) = Family::BringToFront.problems(10, 1).pop().unwrap();
-    let mut space =
-        SearchSpace::new(&language.encode(&entry.problem).unwrap().query(), Limits::default());
+    let mut space = SearchSpace::new(
+        &language.interpreter().unwrap().encode(&entry.problem).unwrap().query(),
+        Limits::default(),
+    );
     let root = space.root().unwrap().unwrap();
     let choice = space.choice(&root).unwrap().unwrap();
     let score = |guide: &mut Guide| {

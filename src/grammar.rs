@@ -3,8 +3,9 @@
 use std::path::Path;
 
 use annai_guide::{FileError, GrammarFile, Origin, Pcfg, read_bytes};
-use annai_interp::{Language, Prior, Production};
 use annai_kanren::Value;
+use annai_synth::{Prior, Production, productions};
+use annai_training::Language;
 
 use crate::GuideError;
 
@@ -16,7 +17,9 @@ pub struct Grammar(pub(crate) Pcfg);
 impl Grammar {
     /// Counts the forms of one more program of `language`.
     pub fn learn(&mut self, language: &Language, program: &Value) {
-        for Production { parent, position, form } in language.productions(program) {
+        for Production { parent, position, form } in
+            productions(program, language.conventions().is_racket)
+        {
             if !form.is_empty() {
                 self.0.count(&parent, position, &form);
             }

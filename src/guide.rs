@@ -5,8 +5,9 @@ use std::path::{Path, PathBuf};
 use annai_guide::{
     Adviser, FileError, GrammarFile, GuideFile, Head, Kind, NeuralScorer, read_bytes,
 };
-use annai_interp::{Language, Strategy};
 use annai_kanren::ConstantCosts;
+use annai_synth::Strategy;
+use annai_training::{Language, NeuralRater};
 
 use crate::{Grammar, Method};
 
@@ -39,7 +40,7 @@ enum Order {
     Interleaving,
     Constant(ConstantCosts),
     Learned(Box<NeuralScorer>),
-    Advised(Adviser),
+    Advised(NeuralRater),
     Likeliest(Grammar),
 }
 
@@ -50,10 +51,10 @@ impl Order {
             return Ok(Self::Likeliest(Grammar(file.grammar_for(language.name())?)));
         }
         let file = GuideFile::from_bytes(bytes)?;
-        Ok(match language.is_scheme() {
-            true => Self::Advised(Adviser::from_file(&file, language.name())?),
-            false => Self::Learned(
-                NeuralScorer::from_file(&file, language.name(), language.evalo())?.into(),
+        Ok(match language.interpreter() {
+            None => Self::Advised(NeuralRater(Adviser::from_file(&file, language.name())?)),
+            Some(interpreter) => Self::Learned(
+                NeuralScorer::from_file(&file, language.name(), interpreter.evalo())?.into(),
             ),
         })
     }
@@ -175,7 +176,7 @@ impl Guide {
             Order::Interleaving => Strategy::Interleaving,
             Order::Constant(costs) => Strategy::Guided(costs),
             Order::Learned(scorer) => Strategy::Guided(scorer.as_mut()),
-            Order::Advised(adviser) => Strategy::Guided(adviser),
+            Order::Advised(rater) => Strategy::Advised(rater),
             Order::Likeliest(grammar) => Strategy::Likeliest(grammar),
         }
     }

@@ -21,17 +21,22 @@ mod method;
 #[doc = include_str!("../docs/rust-api.md")]
 struct DocumentationPage;
 
-pub use annai_interp::{
-    Aims, Alternative, Argument, Checker, Coverage, Definition, Draws, Encoding, Example,
-    FillError, Format, ImportError, Language, LanguageError, Library, Note, Outcome, Prior,
-    Problem, ProblemError, ProblemErrorKind, Rejection, Status, Strategy, SuiteEntry, Synthesis,
-    SynthesisError, Watcher, synthesize,
-};
+pub use annai_interp::{Encoding, Interpreter, InterpreterError};
 pub use annai_kanren::{
     Answer, Answers, Cancel, Console, Document, FromValue, Goal, Limits, LoadError, Observer,
     OpenGoal, Place, Program, Query, ReadErrorKind, Relation, Run, RunError, Scorer, Source, Stop,
     Term, Value, goal, term,
 };
+pub use annai_problem::{
+    Argument, Checker, Coverage, Definition, Example, FillError, Format, ImportError, Problem,
+    ProblemError, ProblemErrorKind, SuiteEntry,
+};
+pub use annai_scheme::Library;
+pub use annai_synth::{
+    Aims, Alternative, Draws, Note, Outcome, Prior, Rejection, Status, Strategy, Synthesis,
+    SynthesisError, Watcher,
+};
+pub use annai_training::{Language, LanguageError, synthesize};
 pub use grammar::Grammar;
 pub use guide::{Guide, GuideError};
 pub use method::Method;

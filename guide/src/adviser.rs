@@ -4,7 +4,6 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use annai_kanren::{Choice, Cost, Description, ScoreError, Scorer};
 use rustc_hash::FxHashMap;
 
 use crate::{FileError, GuideFile, Network, NetworkError, Part, Sample, Token, Vocabulary};
@@ -15,7 +14,10 @@ const BLANK: &str = "blank";
 /// A rarer feature would not be learned, and would only make the guide larger.
 const MIN_SIGHTINGS: usize = 3;
 
-/// A [`Scorer`] that rates the options of a [`Description`], by the logarithm of how much likelier
+/// A sequence of tokens, each of which is a set of features, by name.
+type Description = [Vec<String>];
+
+/// Rates the options of a description, by the logarithm of how much likelier
 /// the description makes each. So a rating does not depend on how often training saw the option.
 #[derive(Clone)]
 pub struct Adviser {
@@ -30,7 +32,7 @@ impl Adviser {
         options: Vec<String>,
     ) -> Result<Vocabulary, NetworkError> {
         let mut counts = BTreeMap::<&str, usize>::new();
-        let features = samples.into_iter().flat_map(|sample| sample.tokens.iter().flatten());
+        let features = samples.into_iter().flat_map(|sample| sample.iter().flatten());
         features.for_each(|name| *counts.entry(name).or_default() += 1);
         let common = counts.into_iter().filter(|&(_, count)| count >= MIN_SIGHTINGS);
         Vocabulary::new([BLANK].into_iter().chain(common.map(|(name, _)| name)), options)
@@ -61,7 +63,7 @@ impl Adviser {
     /// What the network reads of a description. Features that it has never seen are left out.
     pub fn encode(&self, description: Option<&Description>) -> Arc<Part> {
         let blank = [vec![BLANK.to_owned()]];
-        let tokens = description.map_or(&blank[..], |description| &description.tokens);
+        let tokens = description.unwrap_or(&blank);
         let token = |names: &Vec<String>| -> Token {
             names.iter().filter_map(|name| self.features.get(name).copied()).collect()
         };
@@ -76,14 +78,9 @@ impl Adviser {
         let all: Vec<usize> = (0..self.network.vocabulary().clauses().len()).collect();
         self.network.log_probabilities(&rows, &all)
     }
-}
 
-impl Scorer for Adviser {
-    fn score(&mut self, _: &Choice<'_>, _: &mut [Cost]) -> Result<(), ScoreError> {
-        Ok(())
-    }
-
-    fn rate(&mut self, description: &Description) -> Result<Vec<(String, f32)>, ScoreError> {
+    /// The rating of each option, by name.
+    pub fn rate(&self, description: &Description) -> Result<Vec<(String, f32)>, NetworkError> {
         let (given, general) =
             (self.log_probabilities(Some(description))?, self.log_probabilities(None)?);
         let ratings = given.into_iter().zip(general).map(|(given, general)| given - general);

@@ -1,16 +1,14 @@
 //! From a problem to a query of `evalo`, and from an answer back to a checked program.
 
 use annai_kanren::{Limits, Query, Value};
+use annai_problem::{Problem, ProblemError};
+use annai_synth::{Allowance, Language};
 
-use crate::error::ProblemError;
-use crate::error::ProblemErrorKind::NotRelational;
-use crate::language::Language;
-use crate::problem::Problem;
-use crate::{file, mini};
+use crate::{Interpreter, file, mini};
 
 /// A problem in the terms of a language's `evalo`.
 pub struct Encoding<'a> {
-    language: &'a Language,
+    language: &'a Interpreter,
     problem: &'a Problem,
     sketch: Sketch<'a>,
 }
@@ -22,11 +20,11 @@ enum Sketch<'a> {
 }
 
 impl<'a> Encoding<'a> {
-    pub(crate) fn new(language: &'a Language, problem: &'a Problem) -> Result<Self, ProblemError> {
+    pub(crate) fn new(
+        language: &'a Interpreter,
+        problem: &'a Problem,
+    ) -> Result<Self, ProblemError> {
         let sketch = match language.path() {
-            _ if language.is_scheme() => {
-                return Err(NotRelational.at(problem.examples()[0].place.clone()));
-            }
             None => Sketch::Mini(mini::Sketch::new(problem)?),
             Some(_) => Sketch::File(file::Sketch::new(problem)?),
         };
@@ -64,9 +62,10 @@ impl<'a> Encoding<'a> {
     pub(crate) fn decode_without(&self, answer: &Value, given_up: &[usize]) -> Option<String> {
         let Self { language, problem, .. } = self;
         let passes = |program: &String| {
-            let mut runner = language.runner(problem, program, &Limits::default());
+            let mut runner =
+                language.runner(problem, program, &Limits::default(), Allowance::Usual);
             let mut examples = problem.examples().iter().enumerate();
-            examples.all(|(index, it)| given_up.contains(&index) || runner.judge(it).is_ok())
+            examples.all(|(index, it)| given_up.contains(&index) || runner.check(it).is_ok())
         };
         match &self.sketch {
             Sketch::Mini(sketch) => sketch.complete(answer).filter(passes),

@@ -44,8 +44,8 @@ pub use answer::Answer;
 pub use data::{Atom, Number, Object, Pair, Unique, Value};
 pub use embed::{ConversionError, FromValue, Goal, OpenGoal, Term};
 pub use frontier::{
-    Candidate, CandidateView, Choice, ConstantCosts, Constraint, Cost, Description, Frontier,
-    GroundId, Identity, Observer, Origin, Question, Reply, ScoreError, Scorer, SearchError,
+    Candidate, CandidateView, Choice, ConstantCosts, Constraint, Cost, Frontier, GroundId,
+    Identity, Observer, Oracle, Origin, Question, Reply, ScoreError, Scorer, SearchError,
     SearchSpace, Shape, Site, Solution, Step, TermView,
 };
 pub use host::{Answers, Console};

@@ -7,8 +7,8 @@ use std::process;
 
 use annai::training::{GenerateError, PaperDataError, TrainError};
 use annai::{
-    GuideError, LanguageError, LoadError, Place, ProblemError, RunError, Status, Stop,
-    SynthesisError,
+    GuideError, InterpreterError, LanguageError, LoadError, Place, ProblemError, RunError, Status,
+    Stop, SynthesisError,
 };
 
 use super::diagnostic::render;
@@ -76,7 +76,7 @@ impl From<SynthesisError> for Failure {
 impl From<LanguageError> for Failure {
     fn from(error: LanguageError) -> Self {
         match error {
-            LanguageError::Load(error) => Self::Load(error),
+            LanguageError::Source(InterpreterError::Load(error)) => Self::Load(error),
             _ => Self::Language(error),
         }
     }
@@ -85,7 +85,7 @@ impl From<LanguageError> for Failure {
 impl From<GenerateError> for Failure {
     fn from(error: GenerateError) -> Self {
         match error {
-            GenerateError::Language(error) => error.into(),
+            GenerateError::Language(error) => LanguageError::from(error).into(),
             _ => Self::Generate(error),
         }
     }

@@ -90,10 +90,8 @@ fn range(text: &str) -> Result<RangeInclusive<usize>, &'static str> {
 impl Generate {
     pub fn execute(&self) -> Result<(), Failure> {
         let language = self.language.load()?;
-        if language.is_scheme() {
-            return self.print_scheme();
-        }
-        let generator = Generator::new(&language)?;
+        let Some(interpreter) = language.interpreter() else { return self.print_scheme() };
+        let generator = Generator::new(interpreter)?;
         let distribution = self.distribution.resolve(generator.usual_distribution());
         let suite = generator.suite(&distribution, self.count as usize, self.seed)?;
         let mut out = BufWriter::new(io::stdout().lock());

@@ -118,15 +118,23 @@ impl Suite {
 
     fn suites(&self, language: &Language) -> Result<Vec<training::Suite>, Failure> {
         let largest = self.largest as usize;
+        let refusal = || Failure::Refused("the paper's suite needs `--lang mini`".into());
+        let interpreter = || language.interpreter().ok_or_else(refusal);
         match (&self.folder, self.family()) {
-            (None, _) if self.is_paper() => Ok(Paper::generate(language, largest, self.seed)?),
+            (None, _) if self.is_paper() => {
+                Ok(Paper::generate(interpreter()?, largest, self.seed)?)
+            }
             (Some(folder), _) if self.is_paper() => {
                 let folder = Some(folder.join("data"))
                     .filter(|data| data.is_dir())
                     .unwrap_or(folder.clone());
                 let [test, repeat, drop_last, bring_to_front] =
                     Paper::FILES.map(|name| read_source(&folder.join(name)));
-                Ok(Paper::read(language, &[test?, repeat?, drop_last?, bring_to_front?], largest)?)
+                Ok(Paper::read(
+                    interpreter()?,
+                    &[test?, repeat?, drop_last?, bring_to_front?],
+                    largest,
+                )?)
             }
             (Some(_), _) => Err(Failure::Refused("only `annai suite paper` takes a folder".into())),
             (None, Some(family)) => {

@@ -64,7 +64,7 @@ fn what_racket_runs_in_another_order_is_accepted() {
     for file in [
         "SKETCH (module+ test CHECKS (check-equal? (f '(7)) k)) (define k 7)",
         "SKETCH (module+ test (define j k) CHECKS (check-equal? (f '(7)) j)) (define k 7)",
-        "(check-expect (f '(7 2)) k) (check-expect (f '(3)) 3) SKETCH (define k 7)",
+        "(check-expect (f '(7 2)) k) (check-expect (f '(3 9 1)) 3) SKETCH (define k 7)",
         "(define all (test-suite \"all\" CHECKS)) SKETCH (run-tests all)",
         "(define (f xs) (if (null? xs) (g) ??)) CHECKS (define (g) 0)",
         "SKETCH CHECKS (check-equal? (f '(7)) (let ([k 7]) k) (format \"~a\" 7)) (define k 1)",

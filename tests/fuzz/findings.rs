@@ -12,7 +12,7 @@ fn an_answer_may_ignore_a_hundred_arguments() {
     for aims in
         [Aims { alternatives: 1, ..Aims::default() }, Aims { noise: true, ..Aims::default() }]
     {
-        let synthesis = Synthesis { problem: &problem, language: &language, aims };
+        let synthesis = Synthesis { problem: &problem, language: &*language, aims };
         let limits = Limits { steps: Some(300), ..Limits::default() };
         assert_eq!(
             synthesis.run(guide.strategy(), limits, &mut ()).unwrap().status,

@@ -58,7 +58,7 @@ fn problems() {
                 let mut guide = Guide::by_name("heuristic", language).unwrap();
                 let (alternatives, noise) = (input.len() % 2, input.len().is_multiple_of(3));
                 let aims = Aims { alternatives, noise, ..Aims::default() };
-                _ = Synthesis { problem, language, aims }.run(
+                _ = Synthesis { problem, language: &**language, aims }.run(
                     guide.strategy(),
                     brief_limits(),
                     &mut (),

@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use annai_interp::{Language, Problem, ProblemError};
+use annai_interp::Interpreter;
 use annai_kanren::{Candidate, Limits, SearchSpace, Site, Stop, TermView, Value};
+use annai_problem::{Problem, ProblemError};
 use serde::Serialize;
 
 use crate::derivation::Derivation;
@@ -64,7 +65,7 @@ pub struct Pending {
 
 /// The frontier of one problem. Ids rise, and none is used twice.
 pub struct Driver<'a> {
-    language: &'a Language,
+    language: &'a Interpreter,
     problem: Problem,
     /// The program that a generated problem came from.
     program: Option<Value>,
@@ -80,7 +81,7 @@ pub struct Driver<'a> {
 impl<'a> Driver<'a> {
     /// A search of `problem` and its first candidate, unless the examples already rule that out.
     pub fn start(
-        language: &'a Language,
+        language: &'a Interpreter,
         problem: Problem,
         program: Option<Value>,
         limits: Limits,

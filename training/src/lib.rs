@@ -6,6 +6,7 @@
 mod derivation;
 mod drive;
 mod generate;
+mod language;
 mod plot;
 mod random;
 mod sampling;
@@ -15,6 +16,7 @@ mod train;
 pub use drive::{Child, DriveError, Driver, Pending, Snapshot};
 pub use generate::scheme::scheme_suite;
 pub use generate::{Generator, Histograms};
+pub use language::{Language, LanguageError, NeuralRater, synthesize};
 pub use plot::Plot;
 pub use sampling::{Distribution, DrawError, Extent, GenerateError, Generated};
 pub use suite::{

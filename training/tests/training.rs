@@ -1,12 +1,13 @@
 //! The generator and the trainer, through their public API.
 
 use annai_guide::{Device, GuideFile, Head, Kind};
-use annai_interp::Language;
+use annai_interp::Interpreter;
 use annai_kanren::Value;
-use annai_training::{Budget, Distribution, Generated, Generator, Recipe, Trainer};
+use annai_synth::Language as _;
+use annai_training::{Budget, Distribution, Generated, Generator, Language, Recipe, Trainer};
 
 fn drawn(distribution: &Distribution, count: usize) -> Vec<Generated> {
-    let language = Language::by_name("mini").unwrap();
+    let language = Interpreter::mini().unwrap();
     let suite = Generator::new(&language).unwrap().suite(distribution, count, 5).unwrap();
     for (generated, entry) in &suite {
         let decoded = language.encode(&entry.problem).unwrap().decode(&generated.program).unwrap();

@@ -2,15 +2,16 @@
 //! `(evalo program 'IN 'OUT)` and an answer is the term itself.
 
 mod filler;
+mod runner;
 
 use annai_kanren::{Atom, Relation, Value};
+use annai_problem::ProblemErrorKind::Expected;
+use annai_problem::{Access, Argument, Definition, Example, HOLE, Problem, ProblemError};
 use indexmap::IndexSet;
 
-use crate::error::ProblemError;
-use crate::error::ProblemErrorKind::Expected;
-use crate::problem::{Access, Argument, Definition, Example, Problem};
-use crate::racket::HOLE;
 use filler::{fill, substitute};
+
+pub(crate) use runner::TermRunner;
 
 /// The examples of a problem, each an input and an output. The whole program is unknown.
 pub(crate) struct Sketch {
@@ -72,7 +73,7 @@ fn is_all_hole(definition: &Definition) -> bool {
 }
 
 /// The input and the output that an example gives to `evalo`.
-pub(crate) fn row(example: &Example) -> Result<(Value, Value), ProblemError> {
+fn row(example: &Example) -> Result<(Value, Value), ProblemError> {
     let [Argument::Data(input)] = &example.arguments[..] else {
         let expected = "one argument, the input of `evalo`; put several values in a list";
         return Err(Expected(expected).at(example.place.clone()));

@@ -3,9 +3,10 @@
 use std::collections::BTreeMap;
 
 use annai_kanren::{Atom, Value};
+use annai_problem::{FreshNames, Shape, Tokens};
 
+use super::code::Builtin;
 use super::scope::{Scope, Scopes};
-use crate::racket::{Builtin, FreshNames, Shape, Tokens};
 
 enum Task<'a> {
     Expression(&'a Value, Scope),

@@ -2,6 +2,8 @@
 //! to Racket.
 
 mod answer;
+mod code;
+mod compiler;
 mod plan;
 mod scope;
 mod sketch;

@@ -1,12 +1,12 @@
 //! Decides which function is searched for, and in what order its helpers are bound.
 
+use annai_problem::ProblemErrorKind::{Expected, Recursion, TwoFunctions};
+use annai_problem::{Access, Definition, Example, Problem, ProblemError};
 use petgraph::algo::toposort;
 use petgraph::graph::{DiGraph, NodeIndex};
 
-use crate::error::ProblemError;
-use crate::error::ProblemErrorKind::{Expected, Recursion, TwoFunctions};
-use crate::problem::{Access, Definition, Example, Problem};
-use crate::racket::{Globals, Instruction, Meaning};
+use super::code::{Globals, Instruction, Meaning};
+use super::compiler::compile;
 
 /// Definitions are known by their index in the problem.
 pub(super) struct Plan {
@@ -26,11 +26,12 @@ pub(super) struct Module {
 impl Module {
     fn compile(definitions: &[Definition]) -> Result<Self, ProblemError> {
         let numbered = definitions.iter().enumerate();
-        let globals =
-            numbered.map(|(number, it)| (it.name().to_owned(), it.meaning(number))).collect();
+        let globals = numbered
+            .map(|(number, it)| (it.name().to_owned(), Meaning::of_definition(it, number)))
+            .collect();
         let code = definitions.iter().map(|definition| match definition.access {
             Access::Idle => Ok(Vec::new()),
-            _ => definition.compile(&globals),
+            _ => compile(definition, &globals),
         });
         Ok(Self { code: code.collect::<Result<_, _>>()?, globals })
     }

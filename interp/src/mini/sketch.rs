@@ -1,17 +1,17 @@
 //! A problem as a term with unknowns, and the way back from the term's completion to Racket.
 
 use annai_kanren::{Atom, Value};
+use annai_problem::ProblemErrorKind::{HelperFails, NotData};
+use annai_problem::{
+    Argument, Checker, Definition, Example, FreshNames, HOLE, Problem, ProblemError, Tokens,
+};
 use rustc_hash::FxHashMap;
 
 use super::answer::Writer;
+use super::code::{Builtin, Instruction};
 use super::plan::Plan;
 use super::scope::Scope;
 use super::term::Translation;
-use crate::checker::Checker;
-use crate::error::ProblemError;
-use crate::error::ProblemErrorKind::{HelperFails, NotData};
-use crate::problem::{Argument, Definition, Example, Problem};
-use crate::racket::{self, Builtin, FreshNames, HOLE, Instruction, Tokens};
 
 /// The term and scope that fill a hole, by the index of its definition and its offset there.
 type Fillings<'a> = FxHashMap<(usize, usize), (&'a Value, Scope)>;
@@ -97,15 +97,15 @@ impl<'a> Sketch<'a> {
         fillings: &Fillings<'b>,
         writer: &mut Writer<'b>,
     ) -> Option<String> {
-        racket::complete(self.problem.definitions()[number].place().text(), |offset| match fillings
-            .get(&(number, offset))
-        {
-            Some((Value::Atom(Atom::Unknown(_)), _)) | None => {
-                let mut hole = Tokens::default();
-                hole.word(HOLE.into());
-                Some(hole)
+        annai_problem::complete(self.problem.definitions()[number].place().text(), |offset| {
+            match fillings.get(&(number, offset)) {
+                Some((Value::Atom(Atom::Unknown(_)), _)) | None => {
+                    let mut hole = Tokens::default();
+                    hole.word(HOLE.into());
+                    Some(hole)
+                }
+                Some(&(term, scope)) => writer.expression(term, scope),
             }
-            Some(&(term, scope)) => writer.expression(term, scope),
         })
     }
 

@@ -1,13 +1,13 @@
 //! From postfix code to a term of `mini`, in which functions take their arguments one by one.
 
 use annai_kanren::{Atom, Value};
+use annai_problem::ProblemErrorKind::{Expected, OutsideMini};
+use annai_problem::{Access, Definition, ProblemError};
 
+use super::code::Instruction;
+use super::compiler::locate;
 use super::plan::Plan;
 use super::scope::{Scope, Scopes};
-use crate::error::ProblemError;
-use crate::error::ProblemErrorKind::{Expected, OutsideMini};
-use crate::problem::{Access, Definition};
-use crate::racket::Instruction;
 
 /// A function's body, inside the bindings of its helpers. Its scope is the list of its arguments.
 pub(super) struct Translation {
@@ -114,7 +114,7 @@ impl Translator {
         for instruction in code {
             match instruction {
                 Instruction::Splice(place) => {
-                    return Err(OutsideMini(",@".into()).at(definition.locate(place)));
+                    return Err(OutsideMini(",@".into()).at(locate(definition, place)));
                 }
                 Instruction::Lambda { parameters, .. } if parameters.is_empty() => {
                     let expected = Expected("at least one parameter for each helper and `lambda`");

@@ -1,7 +1,8 @@
 //! From the terms that a search finds to the Racket that is printed.
 
-use annai_interp::Example;
 use annai_kanren::Value;
+use annai_problem::Example;
+use annai_synth::Language;
 
 use crate::{decode, mini, problem};
 

@@ -1,7 +1,7 @@
 //! What is said about a bad problem, and where.
 
-use annai_interp::{ProblemError, SuiteEntry};
 use annai_kanren::Source;
+use annai_problem::{ProblemError, SuiteEntry};
 
 use crate::{mini, read};
 

@@ -1,18 +1,13 @@
 //! Tests of the public API, written in the syntax that a user types.
 
 mod answers;
-mod atoms;
-mod checker;
-mod data;
 mod diagnostics;
-mod fill;
-mod problems;
-mod racket;
 mod scale;
 mod synthesis;
 
-use annai_interp::{Language, Problem, ProblemError};
+use annai_interp::Interpreter;
 use annai_kanren::{Atom, Source, Value};
+use annai_problem::{Problem, ProblemError};
 
 fn read(file: &str, examples: &[&str]) -> Result<Problem, ProblemError> {
     let examples: Vec<Source> = examples.iter().map(|text| Source::new("example", *text)).collect();
@@ -23,8 +18,8 @@ fn problem(file: &str) -> Problem {
     read(file, &[]).unwrap()
 }
 
-fn mini() -> Language {
-    Language::by_name("mini").unwrap()
+fn mini() -> Interpreter {
+    Interpreter::mini().unwrap()
 }
 
 /// What is printed if the search finds `fillings` for the holes of `file`, in order. In a

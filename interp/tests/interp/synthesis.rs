@@ -1,15 +1,16 @@
 //! Whole searches, under both strategies.
 
-use annai_interp::{Outcome, Status, Strategy, synthesize};
 use annai_kanren::{ConstantCosts, Limits, Stop};
+use annai_synth::{Aims, Outcome, Status, Strategy, Synthesis};
 
 use crate::{mini, problem};
 
 fn outcomes(file: &str, steps: u64) -> [Outcome; 2] {
     let (problem, mini, mut costs) = (problem(file), mini(), ConstantCosts::uniform());
     let limits = Limits { steps: Some(steps), ..Limits::default() };
+    let synthesis = Synthesis { problem: &problem, language: &mini, aims: Aims::default() };
     [Strategy::Interleaving, Strategy::Guided(&mut costs)]
-        .map(|strategy| synthesize(&problem, &mini, strategy, limits.clone()).unwrap())
+        .map(|strategy| synthesis.run(strategy, limits.clone(), &mut ()).unwrap())
 }
 
 #[track_caller]
@@ -87,6 +88,7 @@ fn many_helpers_do_not_stall_the_search() {
     let problem = problem(&(helpers + "(check-equal? (f 1) 1) (check-equal? (f 'a) 'a)"));
     let limits = Limits { time: Some(std::time::Duration::from_secs(60)), ..Limits::default() };
     let strategy = Strategy::Guided(&mut ConstantCosts::uniform());
-    let outcome = synthesize(&problem, &mini(), strategy, limits).unwrap();
+    let synthesis = Synthesis { problem: &problem, language: &mini(), aims: Aims::default() };
+    let outcome = synthesis.run(strategy, limits, &mut ()).unwrap();
     assert_eq!(outcome.program.as_deref(), Some("(define (f x) x)"));
 }

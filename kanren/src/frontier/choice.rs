@@ -2,9 +2,9 @@
 
 use smallvec::{SmallVec, smallvec};
 
+use super::Oracle;
 use super::record::Parts;
 use super::view::{CandidateView, Site, Surroundings};
-use super::{Description, Question, Reply};
 use crate::store::{Tag, Term};
 
 /// A goal with more parts than this is taken to grow at every choice, to spare the look.
@@ -110,16 +110,9 @@ pub trait Scorer {
     /// starts as a score and a length of 1.
     fn score(&mut self, choice: &Choice<'_>, costs: &mut [Cost]) -> Result<(), ScoreError>;
 
-    /// Answers a goal from [`Program::define_oracle`](crate::Program::define_oracle). Each call is a
-    /// step, and should do a bounded amount of work.
-    fn consult(&mut self, _question: &Question<'_>) -> Reply {
-        Reply::Exhausted
-    }
-
-    /// Rates the options that an oracle has for a goal, by name. A rating is the logarithm of how
-    /// much likelier the goal makes the option, and one that is left out is 0.
-    fn rate(&mut self, _goal: &Description) -> Result<Vec<(String, f32)>, ScoreError> {
-        Ok(Vec::new())
+    /// What answers the goals that are written in Rust. Without one, they have no answers.
+    fn oracle(&mut self) -> Option<&mut dyn Oracle> {
+        None
     }
 
     /// Whether constraints that share no variable are solved apart. A scorer that judges whole

@@ -17,6 +17,6 @@ pub use agenda::Origin;
 pub use best_first::{Frontier, Observer, SearchError, Solution, Step};
 pub use choice::{Choice, ConstantCosts, Cost, ScoreError, Scorer};
 pub use ground::GroundId;
-pub use oracle::{Description, Question, Reply};
+pub use oracle::{Oracle, Question, Reply};
 pub use space::{Candidate, SearchSpace};
 pub use view::{CandidateView, Constraint, Identity, Shape, Site, TermView};

@@ -3,6 +3,12 @@
 use super::Cost;
 use crate::data::Value;
 
+/// Answers the goals from [`Program::define_oracle`](crate::Program::define_oracle).
+pub trait Oracle {
+    /// Each call is a step, and should do a bounded amount of work.
+    fn consult(&mut self, question: &Question<'_>) -> Reply;
+}
+
 /// A call of a relation from [`Program::define_oracle`](crate::Program::define_oracle), whose
 /// inputs are ground.
 #[derive(Clone, Copy, Debug)]
@@ -25,13 +31,6 @@ impl<'a> Question<'a> {
     pub fn new(name: &'a str, inputs: &'a [Value], index: usize) -> Self {
         Self { name, inputs, index, allowance: f32::INFINITY, max_length: f32::INFINITY }
     }
-}
-
-/// A goal that only Rust can look into, as a guide is shown it.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Description {
-    /// A sequence of tokens, each of which is a set of features, by name.
-    pub tokens: Vec<Vec<String>>,
 }
 
 /// What a [`Question`] gets.

@@ -178,7 +178,7 @@ impl Program {
     }
 
     /// Defines a relation with `inputs + 1` arguments, whose answers a [`Frontier`](crate::Frontier)
-    /// draws from [`Scorer::consult`](crate::Scorer::consult), one at a time and each with its cost.
+    /// draws from [`Oracle::consult`](crate::Oracle::consult), one at a time and each with its cost.
     ///
     /// A call waits until its first `inputs` arguments are ground. In the interleaving search it
     /// waits for ever, and so is listed with the answer.

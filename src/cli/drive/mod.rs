@@ -47,11 +47,11 @@ pub struct Drive {
 impl Drive {
     pub fn execute(&self) -> Result<(), Failure> {
         let language = self.language.load_or("mini")?;
-        if language.is_scheme() {
+        let Some(language) = language.interpreter() else {
             let cause = "`scheme` cannot be driven, since Rust answers most of its goals";
             return Err(Failure::Refused(format!("{cause}; use mini or a language file")));
-        }
-        let mut server = Server::new(&language, self.limits.uncancelled(), &self.distribution);
+        };
+        let mut server = Server::new(language, self.limits.uncancelled(), &self.distribution);
         if let Some(path) = &self.file {
             server.begin_with(Problem::read(&read_source(path)?, &[])?)?;
         }

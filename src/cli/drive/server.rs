@@ -1,7 +1,7 @@
 //! Answers the requests of `annai drive`.
 
 use annai::training::{Child, DriveError, Driver, GenerateError, Generator};
-use annai::{Language, Limits, Problem, Source, Value};
+use annai::{Interpreter, Limits, Problem, Source, Value};
 
 use super::protocol::{Entry, Refusal, Reply, Request};
 use crate::cli::ending::Failure;
@@ -9,7 +9,7 @@ use crate::cli::generate::DistributionOptions;
 
 /// The generator is made when it is first needed, since a language need not have `inputo`.
 pub struct Server<'a> {
-    language: &'a Language,
+    language: &'a Interpreter,
     limits: Limits,
     distribution: &'a DistributionOptions,
     generator: Option<Generator<'a>>,
@@ -18,7 +18,7 @@ pub struct Server<'a> {
 
 impl<'a> Server<'a> {
     pub fn new(
-        language: &'a Language,
+        language: &'a Interpreter,
         limits: Limits,
         distribution: &'a DistributionOptions,
     ) -> Self {

@@ -60,7 +60,7 @@ fn offer(name: &'static str) -> Option<Offer> {
     let mut guides: Vec<String> =
         Guide::NAMES.into_iter().rev().filter(is_built_in).map(String::from).collect();
     guides.sort_by_key(|guide| *guide != default);
-    Some(Offer { name, guides, has_library: language.is_scheme() })
+    Some(Offer { name, guides, has_library: matches!(language, Language::Scheme(_)) })
 }
 
 /// When the page hangs up, this future is dropped, and with it the worker.

@@ -34,7 +34,7 @@ fn search(
     let problem = problem(request, editor)?;
     let alternatives = if request.alternatives { ALTERNATIVES } else { 0 };
     let aims = Aims { alternatives, noise: request.noisy, ..Aims::default() };
-    let synthesis = Synthesis { problem: &problem, language: &language, aims };
+    let synthesis = Synthesis { problem: &problem, language: &*language, aims };
     if request.trace {
         check_traceable(&mut guide)?;
         let (outcome, trace) = record(synthesis, &name, &mut guide, limits)?;
@@ -45,7 +45,8 @@ fn search(
 }
 
 fn language(request: &SynthRequest) -> Result<Language, Failure> {
-    let library = request.library.as_deref().map(str::parse).transpose()?.unwrap_or_default();
+    let library = request.library.as_deref().map(str::parse::<annai::Library>).transpose();
+    let library = library.map_err(|error| Failure::Refused(error.to_string()))?.unwrap_or_default();
     let name = request.language.as_deref().unwrap_or(Language::NAMES[0]);
     Ok(Language::by_name(name)?.with_library(library))
 }
@@ -97,7 +98,7 @@ fn remarks(outcome: &Outcome, synthesis: Synthesis, editor: &Editor) -> Vec<Rema
     let suspects = outcome.rejected.iter().chain(&outcome.suspect).take(MAX_SUSPECTS).map(suspect);
     let notes = outcome.notes.iter().map(|note| (&*note.text, note.place.as_ref()));
     let is_late = outcome.status == Status::Stopped(Stop::Timeout);
-    let notes = notes.chain(is_late.then(|| (synthesis.language.shortcomings(), None)));
+    let notes = notes.chain(is_late.then(|| (synthesis.language.conventions().shortcomings, None)));
     let notes = notes.map(|(text, place)| editor.remark(RemarkKind::Note, text.into(), place));
     suspects.chain(notes).collect()
 }

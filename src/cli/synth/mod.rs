@@ -10,8 +10,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use annai::{
-    Coverage, Example, Note, Observer, Outcome, Problem, ProblemError, ProblemErrorKind, Source,
-    Status, Stop, Synthesis, Watcher,
+    Coverage, Example, Language, Note, Observer, Outcome, Problem, ProblemError, ProblemErrorKind,
+    Source, Status, Stop, Synthesis, Watcher,
 };
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -100,9 +100,9 @@ impl Synth {
                     (Some(_), Some(_)) if outcome.unchecked > 0 => Err(Failure::Refused(
                         "the answer is not written, since some checks have not been run".into(),
                     )),
-                    (Some(target), Some(program)) => target.fill(&file, &given, program),
+                    (Some(target), Some(program)) => target.fill(&file, &given, program, &language),
                     (None, Some(program)) => {
-                        outcome.notes.extend(missing_modules(&given, &file, program));
+                        outcome.notes.extend(missing_modules(&given, &file, program, &language));
                         Ok(())
                     }
                     (_, None) => Ok(()),
@@ -117,7 +117,7 @@ impl Synth {
                 });
                 exit(written.and(printed))
             };
-            let synthesis = Synthesis { problem, language: &language, aims };
+            let synthesis = Synthesis { problem, language: &*language, aims };
             let example: io::Result<_> = match &mut tracing {
                 Some(tracing) => {
                     conclude(tracing.run(synthesis, &mut guide, budget.remaining())?)
@@ -190,7 +190,12 @@ impl Synth {
 }
 
 /// A note on the modules that `program` needs and `file` does not require, if there are any.
-fn missing_modules(problem: &Problem, file: &Source, program: &str) -> Option<Note> {
-    let require = problem.missing_require(file, program)?;
+fn missing_modules(
+    problem: &Problem,
+    file: &Source,
+    program: &str,
+    language: &Language,
+) -> Option<Note> {
+    let require = problem.missing_require(file, program, |name| language.module_of(name))?;
     Some(Note { text: format!("under racket/base, this answer needs {require}"), place: None })
 }

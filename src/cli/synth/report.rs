@@ -37,20 +37,22 @@ impl Report<'_> {
     pub fn reach(&self) -> Option<&'static str> {
         let Aims { optimal, draws, .. } = self.aims;
         (self.outcome.program.is_some() && (optimal || draws.is_some())).then_some(())?;
-        Some(match (optimal, self.outcome.is_exhaustive, self.language.is_scheme()) {
-            (true, false, _) => "a limit ended the search, so a cheaper program may exist",
-            (true, true, false) => "no cheaper program is left",
-            (true, true, true) => {
-                "no cheaper program is left among those that this search proposes, which are not all that `scheme` has"
-            }
-            (false, false, _) => {
-                "a limit ended the search, so the draws are from the programs found by then"
-            }
-            (false, true, false) => return None,
-            (false, true, true) => {
-                "the draws are from the programs that this search proposes, which are not all that `scheme` has"
-            }
-        })
+        Some(
+            match (optimal, self.outcome.is_exhaustive, !self.language.conventions().is_complete) {
+                (true, false, _) => "a limit ended the search, so a cheaper program may exist",
+                (true, true, false) => "no cheaper program is left",
+                (true, true, true) => {
+                    "no cheaper program is left among those that this search proposes, which are not all that `scheme` has"
+                }
+                (false, false, _) => {
+                    "a limit ended the search, so the draws are from the programs found by then"
+                }
+                (false, true, false) => return None,
+                (false, true, true) => {
+                    "the draws are from the programs that this search proposes, which are not all that `scheme` has"
+                }
+            },
+        )
     }
 
     /// The failure that the outcome amounts to, if any.
@@ -60,7 +62,7 @@ impl Report<'_> {
             (Status::Impossible, Some(draws)) if !is_refuted => {
                 Failure::NoneSoSmall(draws.max_size)
             }
-            (Status::Impossible, _) if !is_refuted && self.language.is_scheme() => {
+            (Status::Impossible, _) if !is_refuted && !self.language.conventions().is_complete => {
                 Failure::NoneProposed
             }
             (Status::Stopped(stop @ Stop::Timeout), _) => {
@@ -76,7 +78,7 @@ impl Report<'_> {
         if may_need_noise && self.problem.examples().len() >= MANY_EXAMPLES {
             "among so many examples a few may be wrong, which --noise allows; a sketch or a helper can also make this easier"
         } else {
-            self.language.shortcomings()
+            self.language.conventions().shortcomings
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use annai::{FillError, Format, Problem, Source};
+use annai::{FillError, Format, Language, Problem, Source};
 use annai_output::{OutputError, Replace};
 
 use crate::cli::ending::Failure;
@@ -31,8 +31,15 @@ impl Target {
     }
 
     /// Puts `program` in the holes of the file, if that still holds the text of `original`.
-    pub fn fill(&self, original: &Source, problem: &Problem, program: &str) -> Result<(), Failure> {
-        let filled = problem.fill(original, program).map_err(Refusal::from);
+    pub fn fill(
+        &self,
+        original: &Source,
+        problem: &Problem,
+        program: &str,
+        language: &Language,
+    ) -> Result<(), Failure> {
+        let filled =
+            problem.fill(original, program, |name| language.module_of(name)).map_err(Refusal::from);
         filled.and_then(|text| self.replace(original, &text)).map_err(Failure::unwritable(&self.0))
     }
 

@@ -41,7 +41,7 @@ struct Way {
 /// `details` has a line for each of the first nodes, and `goals` for each goal that those name.
 #[derive(Default)]
 struct Recorder {
-    is_scheme: bool,
+    has_oracles: bool,
     nodes: Vec<Node>,
     ways: Vec<Way>,
     labels: IndexSet<String>,
@@ -96,8 +96,10 @@ pub fn record(
     guide: &mut Guide,
     limits: Limits,
 ) -> Result<(Outcome, Trace), Failure> {
-    let mut recorder =
-        Recorder { is_scheme: synthesis.language.is_scheme(), ..Recorder::default() };
+    let mut recorder = Recorder {
+        has_oracles: synthesis.language.conventions().has_oracles,
+        ..Recorder::default()
+    };
     let outcome = synthesis.run(guide.strategy(), limits, &mut recorder)?;
     let trace = recorder.finish(name, &outcome);
     Ok((outcome, trace))
@@ -167,7 +169,7 @@ impl Recorder {
         if self.details.packed_bytes() + self.goals.packed_bytes() >= MAX_TEXT_BYTES {
             return;
         }
-        let Caption { program, constraints, omitted } = Caption::of(candidate, self.is_scheme);
+        let Caption { program, constraints, omitted } = Caption::of(candidate, self.has_oracles);
         let mut line_of = |goal| self.earlier_goals + self.named_goals.insert_full(goal).0;
         let constraints: Vec<_> =
             constraints.into_iter().map(|(text, goal)| (text, goal.map(&mut line_of))).collect();

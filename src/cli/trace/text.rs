@@ -18,13 +18,13 @@ pub struct Caption {
 }
 
 impl Caption {
-    pub fn of(candidate: &CandidateView, is_scheme: bool) -> Self {
+    pub fn of(candidate: &CandidateView, has_oracles: bool) -> Self {
         let (mut writer, mut program) = (TermWriter::default(), String::new());
-        let term = if is_scheme { fillings(candidate.program()) } else { candidate.program() };
+        let term = if has_oracles { fillings(candidate.program()) } else { candidate.program() };
         writer.write(&mut program, term, MAX_PROGRAM_BYTES);
         let shown = candidate.constraints().take(MAX_CONSTRAINTS);
         let constraints: Vec<_> =
-            shown.map(|it| (writer.constraint(it), goal_of(it).filter(|_| is_scheme))).collect();
+            shown.map(|it| (writer.constraint(it), goal_of(it).filter(|_| has_oracles))).collect();
         Self { program, omitted: candidate.constraints().len() - constraints.len(), constraints }
     }
 }

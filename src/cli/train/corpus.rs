@@ -46,12 +46,12 @@ fn programs(form: Value, language: &Language) -> Vec<Value> {
 }
 
 fn generated_programs(language: &Language, seed: u64) -> Result<Vec<Value>, Failure> {
-    if language.is_scheme() {
+    let Some(interpreter) = language.interpreter() else {
         let definitions =
             scheme_suite(GENERATED, seed).into_iter().filter_map(|it| it.0.parse().ok());
         return Ok(definitions.flat_map(|form| programs(form, language)).collect());
-    }
-    let generator = Generator::new(language)?;
+    };
+    let generator = Generator::new(interpreter)?;
     let suite = generator.suite(&generator.usual_distribution(), GENERATED / 4, seed)?;
     Ok(suite.into_iter().map(|(generated, _)| generated.program).collect())
 }

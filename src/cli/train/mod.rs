@@ -131,7 +131,8 @@ impl Train {
             Ok(())
         } else if self.corpus.is_some() {
             Err(Failure::Refused("only `--guide pcfg` learns from a corpus".into()))
-        } else if language.is_scheme() && (self.problems.is_some() || self.distribution.is_given())
+        } else if language.interpreter().is_none()
+            && (self.problems.is_some() || self.distribution.is_given())
         {
             Err(Failure::Refused(SCHEME_HAS_NO_RANGES.into()))
         } else {
@@ -158,7 +159,7 @@ impl Train {
     fn kind(&self, language: &Language) -> Kind {
         match self.guide {
             Some(Learner::Network(kind)) => kind,
-            _ if language.is_scheme() => Kind::Lstm,
+            _ if language.interpreter().is_none() => Kind::Lstm,
             _ => Kind::Gnn,
         }
     }

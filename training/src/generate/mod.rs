@@ -7,11 +7,13 @@ pub(crate) mod scheme;
 
 use std::ops::RangeInclusive;
 
-use annai_interp::{Language, SuiteEntry};
+use annai_interp::Interpreter;
+use annai_problem::SuiteEntry;
 use rayon::prelude::*;
 use rustc_hash::FxHashSet;
 
 use built_in::BuiltInSampler;
+
 pub use histogram::Histograms;
 use language_file::FileSampler;
 
@@ -29,7 +31,7 @@ const MAX_FILE_MISSES: usize = 100;
 
 /// Draws problems for one language. What it draws depends only on the seed and the distribution.
 pub struct Generator<'a> {
-    language: &'a Language,
+    language: &'a Interpreter,
     sampler: Sampler<'a>,
 }
 
@@ -40,7 +42,7 @@ enum Sampler<'a> {
 
 impl<'a> Generator<'a> {
     /// A generator that has sampled the language, which takes a fraction of a second.
-    pub fn new(language: &'a Language) -> Result<Self, GenerateError> {
+    pub fn new(language: &'a Interpreter) -> Result<Self, GenerateError> {
         let sampler = match language.path() {
             None => Sampler::BuiltIn(BuiltInSampler::new(language)?),
             Some(_) => Sampler::File(FileSampler::new(language)?),

@@ -1,6 +1,7 @@
 //! Generated problems of `scheme`, which come from its tables and not from running `evalo`.
 
-use annai_interp::{Drawn, Problem, SuiteEntry, Syllabus};
+use annai_problem::{Problem, SuiteEntry};
+use annai_scheme::{Drawn, Syllabus};
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 

@@ -1,7 +1,8 @@
 //! What can keep problems from being drawn.
 
-use annai_interp::{LanguageError, ProblemError};
+use annai_interp::InterpreterError;
 use annai_kanren::Stop;
+use annai_problem::ProblemError;
 
 use super::Distribution;
 
@@ -11,7 +12,7 @@ use super::Distribution;
 #[allow(missing_docs, reason = "each message documents its variant")]
 pub enum GenerateError {
     #[error(transparent)]
-    Language(#[from] LanguageError),
+    Language(#[from] InterpreterError),
     #[error("`{relation}` yields no problems: {cause}")]
     NoProblems { relation: &'static str, cause: DrawError },
     #[error(transparent)]

@@ -1,7 +1,8 @@
 //! A problem that has been drawn.
 
-use annai_interp::{Example, Language, Problem, ProblemError, SuiteEntry};
+use annai_interp::Interpreter;
 use annai_kanren::Value;
+use annai_problem::{Example, Problem, ProblemError, SuiteEntry};
 
 use super::{Extent, Row};
 
@@ -28,7 +29,7 @@ impl Generated {
 
     pub(crate) fn to_entry(
         &self,
-        language: &Language,
+        language: &Interpreter,
         name: String,
     ) -> Result<SuiteEntry, ProblemError> {
         let examples = |rows: &[Row]| -> Vec<Example> {

@@ -1,7 +1,7 @@
 //! The paper's three families of problems, whose programs grow with a number N.
 
-use annai_interp::{Example, Problem, SuiteEntry};
 use annai_kanren::Value;
+use annai_problem::{Example, Problem, SuiteEntry};
 use rand::seq::index;
 
 use crate::random::{Purpose, stream};

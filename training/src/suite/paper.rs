@@ -1,7 +1,8 @@
 //! The four problem sets of the paper's table: generated here, or read from its authors' files.
 
-use annai_interp::{Example, Language, Problem, SuiteEntry};
+use annai_interp::Interpreter;
 use annai_kanren::{Document, Form, Place, Program, ReadError, Relation, Source, Value};
+use annai_problem::{Example, Problem, SuiteEntry};
 
 use super::{Family, Suite};
 use crate::generate::Generator;
@@ -59,7 +60,7 @@ impl Paper {
 
     /// Problems like the paper's, with five examples over nine atoms, and families up to `largest`.
     pub fn generate(
-        language: &Language,
+        language: &Interpreter,
         largest: usize,
         seed: u64,
     ) -> Result<Vec<Suite>, GenerateError> {
@@ -74,7 +75,7 @@ impl Paper {
 
     /// The authors' problems, from the texts of [`Self::FILES`]. They have no held-out checks.
     pub fn read(
-        language: &Language,
+        language: &Interpreter,
         files: &[Source; 4],
         largest: usize,
     ) -> Result<Vec<Suite>, PaperDataError> {
@@ -105,7 +106,10 @@ fn test_suite(entries: Vec<SuiteEntry>) -> Suite {
 }
 
 /// The problems of one file, of which there must be some, each with its place.
-fn problems(language: &Language, file: &Source) -> Result<Vec<(Place, Problem)>, PaperDataError> {
+fn problems(
+    language: &Interpreter,
+    file: &Source,
+) -> Result<Vec<(Place, Problem)>, PaperDataError> {
     let mut translation = Program::new();
     let loaded = translation.load(&Source::new("translation", TRANSLATION));
     let translateo =
@@ -122,7 +126,7 @@ fn problems(language: &Language, file: &Source) -> Result<Vec<(Place, Problem)>,
 }
 
 /// The examples that a line's program gives on its inputs.
-fn problem(language: &Language, translateo: &Relation, line: Form<'_>) -> Option<Problem> {
+fn problem(language: &Interpreter, translateo: &Relation, line: Form<'_>) -> Option<Problem> {
     let [function, inputs] = line.as_call().filter(|call| call.0 == "q-transform/hint")?.1[..]
     else {
         return None;

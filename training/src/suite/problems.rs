@@ -1,9 +1,10 @@
 //! A named list of problems.
 
-use annai_interp::{Language, ProblemError, SuiteEntry};
 use annai_kanren::Source;
+use annai_problem::{ProblemError, SuiteEntry};
 
 use super::Family;
+use crate::Language;
 
 /// Problems to measure a guide on. `sizes`, if present, has an entry for each.
 pub struct Suite {

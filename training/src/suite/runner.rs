@@ -8,10 +8,12 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
 use std::thread;
 
-use annai_interp::{Language, Outcome, Problem, Status, SynthesisError};
 use annai_kanren::{Limits, Stop};
+use annai_problem::Problem;
+use annai_synth::{Outcome, Status, SynthesisError};
 
 use super::{Cell, Suite};
+use crate::Language;
 
 /// What became of one problem.
 #[derive(Clone, Debug, PartialEq)]

@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use annai_guide::{FileError, NetworkError};
-use annai_interp::ProblemError;
 use annai_kanren::{ScoreError, Stop};
 use annai_output::OutputError;
+use annai_problem::ProblemError;
 
 use crate::sampling::GenerateError;
 

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use annai_guide::{Config, Device, Head, Kind};
-use annai_interp::Language;
 use serde::{Deserialize, Serialize};
 
 use super::TrainError;
+use crate::Language;
 use crate::sampling::Distribution;
 
 const MAX_BATCH_SIZE: usize = 16384;
@@ -74,7 +74,7 @@ impl Recipe {
     /// The same recipe with the problems that suit `language`.
     pub fn for_language(self, language: &Language) -> Self {
         match language.path() {
-            None if language.is_scheme() => {
+            None if language.interpreter().is_none() => {
                 let network = Config { width: 64, head_width: 192, ..self.network };
                 Self { network, batch_size: 2 * self.batch_size, ..self }
             }

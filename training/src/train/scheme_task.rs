@@ -7,8 +7,10 @@ use std::sync::Arc;
 use annai_guide::{
     Adviser, Device, Gradients, GuideFile, Head, Kind, Network, Origin, Part, Sample,
 };
-use annai_interp::{Language, Strategy, SuiteEntry, Syllabus, synthesize};
-use annai_kanren::{Cancel, Description, Limits};
+use annai_kanren::{Cancel, Limits};
+use annai_problem::SuiteEntry;
+use annai_scheme::Syllabus;
+use annai_synth::Strategy;
 use rand::RngExt;
 use rayon::prelude::*;
 
@@ -16,6 +18,7 @@ use super::task::{AnyTask, Run, Scores, Task};
 use super::{Budget, Recipe, TrainError};
 use crate::generate::scheme::{draw, entries};
 use crate::random::{Purpose, stream};
+use crate::{Language, NeuralRater, synthesize};
 
 const STEPS_PER_ROUND: u64 = 24;
 const DRAWS_PER_ROUND: u64 = 12;
@@ -56,12 +59,13 @@ pub(super) fn start(
         Budget::Time(time) => time.as_secs(),
     };
     let drawn = draw(Purpose::Calibration, 0, 0..draws.clamp(2, VOCABULARY_DRAWS));
-    let descriptions: Vec<Description> =
-        drawn.par_iter().map(|problem| Syllabus::describe(&problem.given)).collect();
+    let descriptions: Vec<_> =
+        drawn.par_iter().map(|problem| Syllabus::describe(&problem.given).tokens).collect();
     // Features that are added later start at zero, so a rare one is never noise.
-    let blank = Adviser::vocabulary(&[], Syllabus::options())?;
-    let network = Network::new(recipe.network, blank, recipe.seed, Device::Cpu)?
-        .with_vocabulary(Adviser::vocabulary(&descriptions, Syllabus::options())?)?;
+    let blank = Adviser::vocabulary([], Syllabus::options())?;
+    let network = Network::new(recipe.network, blank, recipe.seed, Device::Cpu)?.with_vocabulary(
+        Adviser::vocabulary(descriptions.iter().map(Vec::as_slice), Syllabus::options())?,
+    )?;
     Ok((task(language, &network)?, Run::new(recipe, &network, device)?))
 }
 
@@ -96,14 +100,13 @@ impl Task for SchemeTask<'_> {
 
     fn validate(&mut self, run: &mut Run, share: f64) -> Result<Scores, TrainError> {
         let (adviser, language) =
-            (Adviser::new(run.network.to_device(Device::Cpu)?), self.language);
+            (NeuralRater(Adviser::new(run.network.to_device(Device::Cpu)?)), self.language);
         let problems = (share * VALIDATION_PROBLEMS as f64).ceil() as usize;
         let tests = self.tests.get_or_insert_with(|| {
             [(Purpose::Training, run.recipe.seed), (Purpose::Validation, 0)]
                 .map(|(purpose, seed)| entries(purpose, problems, seed))
         });
-        let is_solved =
-            |(_, entry): &&(String, SuiteEntry)| solves(adviser.clone(), language, entry);
+        let is_solved = |(_, entry): &&(String, SuiteEntry)| solves(&adviser, language, entry);
         let [training_solved, validation_solved] = tests
             .each_ref()
             .map(|tests| tests.par_iter().filter(is_solved).count() as f64 / tests.len() as f64);
@@ -115,9 +118,9 @@ impl Task for SchemeTask<'_> {
     }
 }
 
-fn solves(mut adviser: Adviser, language: &Language, entry: &SuiteEntry) -> bool {
+fn solves(adviser: &NeuralRater, language: &Language, entry: &SuiteEntry) -> bool {
     let limits = Limits { steps: Some(VALIDATION_STEPS), ..Limits::default() };
-    let outcome = synthesize(&entry.problem, language, Strategy::Guided(&mut adviser), limits);
+    let outcome = synthesize(&entry.problem, language, Strategy::Advised(adviser), limits);
     let program = outcome.ok().and_then(|outcome| outcome.program);
     program.is_some_and(|program| language.passes(&entry.problem, &program, &entry.held_out))
 }
@@ -128,7 +131,7 @@ impl SchemeTask<'_> {
         for round in self.next_round.max(end.saturating_sub(POOLED_ROUNDS))..end {
             let first = round * DRAWS_PER_ROUND;
             let drawn = draw(Purpose::Training, run.recipe.seed, first..first + DRAWS_PER_ROUND);
-            let encode = |given| self.encoder.encode(Some(&Syllabus::describe(given)));
+            let encode = |given| self.encoder.encode(Some(&Syllabus::describe(given).tokens));
             let labelled =
                 drawn.par_iter().map(|problem| (encode(&problem.given), problem.options.clone()));
             self.pool.push_back(labelled.collect());

@@ -6,8 +6,9 @@
 use std::ops::RangeInclusive;
 
 use annai_guide::{Device, Gradients, GuideFile, NeuralScorer, Origin, Settings, Vocabulary};
-use annai_interp::Language;
+use annai_interp::Interpreter;
 use annai_kanren::{Cancel, Stop};
+use annai_synth::Language;
 use rayon::prelude::*;
 
 use super::buffer::Buffer;
@@ -32,7 +33,7 @@ const BUFFERED_ROUNDS: usize = 16;
 
 /// `scorer` supplies the encoder, and none of the run's later weights.
 struct SearchTask<'a> {
-    language: &'a Language,
+    language: &'a Interpreter,
     generator: Generator<'a>,
     scorer: NeuralScorer,
     buffer: Buffer,
@@ -41,7 +42,7 @@ struct SearchTask<'a> {
 }
 
 pub(super) fn start(
-    language: &Language,
+    language: &Interpreter,
     recipe: Recipe,
     device: Device,
 ) -> Result<(AnyTask<'_>, Run), TrainError> {
@@ -55,7 +56,7 @@ pub(super) fn start(
 }
 
 pub(super) fn resume<'a>(
-    language: &'a Language,
+    language: &'a Interpreter,
     file: &GuideFile,
     episodes: Vec<Episode>,
 ) -> Result<AnyTask<'a>, TrainError> {
@@ -69,7 +70,7 @@ pub(super) fn resume<'a>(
 }
 
 fn task(
-    language: &Language,
+    language: &Interpreter,
     scorer: NeuralScorer,
     episodes: Vec<Episode>,
 ) -> Result<AnyTask<'_>, TrainError> {

@@ -3,14 +3,15 @@
 use std::time::{Duration, Instant};
 
 use annai_guide::{Checkpoint, Device, GuideFile, Head, Optimizer, Origin};
-use annai_interp::{Language, SuiteEntry};
 use annai_kanren::{Cancel, Stop};
+use annai_problem::SuiteEntry;
 use serde::{Deserialize, Serialize};
 
 use super::episode::Episode;
 use super::files::LANGUAGE_FILE;
 use super::task::{AnyTask, Progress, Run, Scores};
 use super::{Files, Point, Recipe, TrainError, scheme_task, search_task};
+use crate::Language;
 
 /// At most this much training is lost to a kill.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(10);
@@ -58,9 +59,9 @@ impl<'a> Trainer<'a> {
     /// A run that has not begun.
     pub fn new(language: &'a Language, recipe: Recipe, device: Device) -> Result<Self, TrainError> {
         recipe.check()?;
-        let (task, run) = match language.is_scheme() {
-            true => scheme_task::start(language, recipe, device)?,
-            false => search_task::start(language, recipe, device)?,
+        let (task, run) = match language.interpreter() {
+            None => scheme_task::start(language, recipe, device)?,
+            Some(interpreter) => search_task::start(interpreter, recipe, device)?,
         };
         Ok(Self { language, run, task, best: None })
     }
@@ -75,9 +76,9 @@ impl<'a> Trainer<'a> {
         let Saved { recipe, progress, episodes } = serde_json::from_slice(&checkpoint.state)?;
         recipe.check()?;
         let mut run = Run::new(recipe, &file.network, device)?;
-        let task = match language.is_scheme() {
-            true => scheme_task::resume(language, file)?,
-            false => search_task::resume(language, file, episodes)?,
+        let task = match language.interpreter() {
+            None => scheme_task::resume(language, file)?,
+            Some(interpreter) => search_task::resume(interpreter, file, episodes)?,
         };
         run.optimizer = Optimizer::from_tensors(&run.network, &checkpoint.tensors)?;
         run.progress = progress;
@@ -87,12 +88,11 @@ impl<'a> Trainer<'a> {
     /// Adds problems whose programs are not known. The guide tries them all through the run, and
     /// learns from those that it solves. The guide of `scheme` takes none.
     pub fn add_problems(&mut self, entries: &[SuiteEntry]) -> Result<(), TrainError> {
-        if self.language.is_scheme() && !entries.is_empty() {
-            return Err(TrainError::Setting("`scheme` trains on generated problems only"));
-        }
-        entries
-            .iter()
-            .try_for_each(|entry| self.run.progress.user_problems.add(self.language, entry))
+        let refusal = || TrainError::Setting("`scheme` trains on generated problems only");
+        entries.iter().try_for_each(|entry| {
+            let interpreter = self.language.interpreter().ok_or_else(refusal)?;
+            self.run.progress.user_problems.add(interpreter, entry)
+        })
     }
 
     /// Trains until the budget is spent or `cancel` is raised, and calls `report` after each step.

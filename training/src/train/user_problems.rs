@@ -1,8 +1,9 @@
 //! A user's own problems, without programs. Those that the guide solves become episodes.
 
 use annai_guide::NeuralScorer;
-use annai_interp::{Language, Problem, SuiteEntry};
+use annai_interp::Interpreter;
 use annai_kanren::{Relation, Value};
+use annai_problem::{Problem, SuiteEntry};
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -41,7 +42,7 @@ pub(super) struct UserProblems {
 impl UserProblems {
     pub(super) fn add(
         &mut self,
-        language: &Language,
+        language: &Interpreter,
         entry: &SuiteEntry,
     ) -> Result<(), TrainError> {
         let text = |problem: &Problem| {

@@ -33,7 +33,10 @@ impl Frontier {
         let (name, inputs) = self.space.question(candidate)?;
         let question =
             Question { name: &name, inputs: &inputs, index: index as usize, allowance, max_length };
-        let reply = if max_length > 0.0 { scorer.consult(&question) } else { Reply::Exhausted };
+        let reply = match scorer.oracle() {
+            Some(oracle) if max_length > 0.0 => oracle.consult(&question),
+            _ => Reply::Exhausted,
+        };
         let (next, progress) = match reply {
             Reply::Exhausted => (None, Progress::None),
             Reply::Later(allowance) => (Some(Ask { allowance, ..ask }), Progress::Expanded),

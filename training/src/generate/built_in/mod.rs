@@ -7,7 +7,7 @@
 mod bigrams;
 mod inputs;
 
-use annai_interp::Language;
+use annai_interp::Interpreter;
 use annai_kanren::{Atom, Value};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -29,7 +29,7 @@ const PROBES: usize = 2;
 const ATTEMPTS: usize = 40;
 
 pub(super) struct BuiltInSampler<'a> {
-    language: &'a Language,
+    language: &'a Interpreter,
     evalo: Walker,
     inputs: Inputs,
     clause_names: Vec<String>,
@@ -41,7 +41,7 @@ pub(super) struct BuiltInSampler<'a> {
 }
 
 impl<'a> BuiltInSampler<'a> {
-    pub(super) fn new(language: &'a Language) -> Result<Self, GenerateError> {
+    pub(super) fn new(language: &'a Interpreter) -> Result<Self, GenerateError> {
         let evalo = Walker::new(language.evalo().clone());
         let is_writable = |atom: &Atom| !matches!(atom, Atom::Unique(_));
         let mut sampler = Self {

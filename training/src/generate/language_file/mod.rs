@@ -11,7 +11,7 @@ mod sized_walk;
 
 use std::ops::RangeInclusive;
 
-use annai_interp::Language;
+use annai_interp::Interpreter;
 use annai_kanren::{Atom, Limits, SearchSpace, Value};
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
@@ -43,7 +43,7 @@ enum Order {
 
 /// `orders` has a weight for each, and at least one is positive.
 pub(super) struct FileSampler<'a> {
-    language: &'a Language,
+    language: &'a Interpreter,
     evalo: Walker,
     inputs: Inputs,
     clause_names: Vec<String>,
@@ -55,7 +55,7 @@ pub(super) struct FileSampler<'a> {
 }
 
 impl<'a> FileSampler<'a> {
-    pub(super) fn new(language: &'a Language) -> Result<Self, GenerateError> {
+    pub(super) fn new(language: &'a Interpreter) -> Result<Self, GenerateError> {
         let evalo = Walker::new(language.evalo().clone());
         let inputs = Inputs::new(Walker::new(language.inputo()?));
         let mut sampler = Self {

@@ -1,0 +1,154 @@
+//! Runs programs on the examples: each on a few hundred, and the best on all.
+
+use std::num::NonZeroUsize;
+use std::ops::Range;
+use std::{panic, thread};
+
+use annai_kanren::{Limits, Stop};
+use annai_problem::{Clock, Problem};
+
+use super::sampling::{size_of, spread};
+use crate::{Allowance, Language, Miss, Rejection, Runner, Watcher};
+
+const SUBSET_SIZE: usize = 256;
+/// An example larger than this is left to the final check, unless a program has failed it there.
+const MAX_SUBSET_PARTS: usize = 2_000;
+const ALWAYS_CHECKED: usize = 4096;
+/// The examples that are checked between two reports of progress.
+const BATCH: usize = 1 << 16;
+
+/// What a program has been seen to do on some examples.
+#[derive(Clone, Default)]
+pub(super) struct Tally {
+    pub(super) rejections: Vec<Rejection>,
+    /// The number that it passes.
+    pub(super) passed: usize,
+    /// One on which it was cut short.
+    pub(super) unfinished: Option<usize>,
+}
+
+impl Tally {
+    fn add(&mut self, other: Self) {
+        self.rejections.extend(other.rejections);
+        self.passed += other.passed;
+        self.unfinished = self.unfinished.or(other.unfinished);
+    }
+}
+
+/// `subset` holds the indices of the examples that every program is run on.
+pub(super) struct Verifier<'a> {
+    problem: &'a Problem,
+    language: &'a dyn Language,
+    pub(super) subset: Vec<usize>,
+}
+
+impl<'a> Verifier<'a> {
+    pub(super) fn new(problem: &'a Problem, language: &'a dyn Language) -> Self {
+        let examples = problem.examples();
+        let mut subset = spread(examples.len(), SUBSET_SIZE);
+        let smallest = subset.iter().map(|&index| size_of(&examples[index])).min().unwrap_or(0);
+        subset.retain(|&index| size_of(&examples[index]) <= MAX_SUBSET_PARTS.max(2 * smallest));
+        Self { problem, language, subset }
+    }
+
+    pub(super) fn sees_all(&self) -> bool {
+        self.subset.len() == self.problem.examples().len()
+    }
+
+    /// Runs `program` on `indices`, until it has got `most` wrong or the limits are reached. An
+    /// example that takes more than the usual steps is put off, and then gets half of the time left.
+    pub(super) fn run(
+        &self,
+        program: &str,
+        indices: impl Iterator<Item = usize>,
+        most: usize,
+        limits: &Limits,
+    ) -> Tally {
+        let Self { problem, language, .. } = *self;
+        let (clock, mut tally) = (Clock::start(limits.clone()), Tally::default());
+        let mut run_each = |mut runner: Box<dyn Runner + '_>,
+                            indices: &mut dyn Iterator<Item = usize>| {
+            let mut slow = Vec::new();
+            while let Some(example) = indices.next().filter(|_| tally.rejections.len() < most) {
+                match clock.check().map(|()| runner.check(&problem.examples()[example])) {
+                    Ok(Ok(())) => tally.passed += 1,
+                    Ok(Err(Miss::Wrong(computed))) => {
+                        tally.rejections.push(Rejection { example, computed })
+                    }
+                    Ok(Err(Miss::Unfinished)) => slow.push(example),
+                    Err(_) => return [slow, vec![example]].concat(),
+                }
+            }
+            slow
+        };
+        let mut slow =
+            run_each(language.runner(problem, program, limits, Allowance::Usual), &mut { indices });
+        if !slow.is_empty() && limits.time.is_some() {
+            let patient =
+                Limits { time: clock.remaining(1.0).time.map(|left| left / 2), ..limits.clone() };
+            slow = run_each(
+                language.runner(problem, program, &patient, Allowance::Unlimited),
+                &mut slow.into_iter(),
+            );
+        }
+        Tally { unfinished: slow.first().copied(), ..tally }
+    }
+
+    /// The same on all examples, as far as the time allows.
+    pub(super) fn run_on_all(
+        &self,
+        program: &str,
+        most: usize,
+        clock: &Clock,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Tally, Stop> {
+        let (total, mut tally) = (self.problem.examples().len(), Tally::default());
+        for start in (0..total).step_by(BATCH) {
+            let end = total.min(start + BATCH);
+            self.on_all_cores(program, start..end, most, clock)
+                .into_iter()
+                .for_each(|it| tally.add(it));
+            match clock.check() {
+                Err(Stop::Timeout) => break,
+                other => other?,
+            }
+            watcher.checked(end, total);
+            if tally.rejections.len() >= most {
+                break;
+            }
+        }
+        tally.rejections.sort_by_key(|rejection| rejection.example);
+        Ok(tally)
+    }
+
+    /// The tally of each core on its share of `batch`.
+    fn on_all_cores(
+        &self,
+        program: &str,
+        batch: Range<usize>,
+        most: usize,
+        clock: &Clock,
+    ) -> Vec<Tally> {
+        let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
+        let Self { problem, language, .. } = *self;
+        let check = |core: usize| {
+            // The runner gets the first few thousand examples, and those that the quick runner
+            // does not see the program pass.
+            let mut quick = language.quick_runner(problem, program);
+            let (indices, mut passed) = (batch.clone().skip(core).step_by(cores), 0);
+            let unsettled = indices.take_while(|_| clock.check().is_ok()).filter(|&index| {
+                let passes = index >= ALWAYS_CHECKED
+                    && quick.as_mut().is_some_and(|it| it.passes(&problem.examples()[index]));
+                passed += usize::from(passes);
+                !passes
+            });
+            let tally = self.run(program, unsettled, most, &clock.remaining(1.0));
+            Tally { passed: tally.passed + passed, ..tally }
+        };
+        thread::scope(|scope| {
+            let workers: Vec<_> = (0..cores).map(|core| scope.spawn(move || check(core))).collect();
+            let results = workers.into_iter().map(|worker| worker.join());
+            results.map(|it| it.unwrap_or_else(|cause| panic::resume_unwind(cause))).collect()
+        })
+    }
+}
