@@ -24,32 +24,19 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod answer;
-mod compile;
+// In layers: `data` and `syntax`, then `engine`, then `host`. Each uses only those before it.
 mod data;
-mod embed;
-mod expand;
-mod frontier;
+mod engine;
 mod host;
-mod interleave;
-mod language;
-mod lift;
-mod limits;
-mod machine;
-mod query;
-mod store;
 mod syntax;
 
-pub use answer::Answer;
-pub use data::{Atom, Number, Object, Pair, Unique, Value};
-pub use embed::{ConversionError, FromValue, Goal, OpenGoal, Term};
-pub use frontier::{
+pub use data::{Atom, Number, Object, Pair, Place, Source, Unique, Value};
+pub use engine::frontier::{
     Candidate, CandidateView, Choice, ConstantCosts, Constraint, Cost, Frontier, GroundId,
     Identity, Observer, Oracle, Origin, Question, Reply, ScoreError, Scorer, SearchError,
     SearchSpace, Shape, Site, Solution, Step, TermView,
 };
-pub use host::{Answers, Console};
-pub use language::{Guidance, LoadError, LoadErrorKind, Program, Run, RunError};
-pub use limits::{Cancel, Limits, Stop};
-pub use query::{ArityError, Query, Relation};
-pub use syntax::{Document, Entry, Form, Place, ReadError, ReadErrorKind, Source};
+pub use engine::{Answer, ArityError, Cancel, Limits, Query, Relation, Stop};
+pub use host::embed::{ConversionError, FromValue, Goal, OpenGoal, Term};
+pub use host::{Answers, Console, Guidance, LoadError, LoadErrorKind, Program, Run, RunError};
+pub use syntax::{Document, Entry, Form, ReadError, ReadErrorKind};

@@ -24,6 +24,24 @@ pub(crate) const CHARACTER_NAMES: [(&str, char); 12] = [
     ("delete", '\x7f'),
 ];
 
+/// The types that a variable can be constrained to. `Any` is also the type of all other atoms.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum AtomType {
+    Any,
+    Number,
+    String,
+    Symbol,
+}
+
+impl AtomType {
+    pub(crate) const ALL: [Self; 4] = [Self::Any, Self::Number, Self::String, Self::Symbol];
+
+    #[inline]
+    pub(crate) fn from_bits(bits: u32) -> Self {
+        Self::ALL[bits as usize & 3]
+    }
+}
+
 /// Whether `character` ends a symbol or number. As in Racket, a byte-order mark counts as a space.
 pub(crate) fn is_delimiter(character: char) -> bool {
     character.is_whitespace() || "()[]{}\",'`;\u{feff}".contains(character)

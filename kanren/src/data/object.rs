@@ -8,9 +8,8 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::{Atom, Value};
-use crate::expand::Alias;
-use crate::host::{Builtin, Code, Constraint};
+use super::code::{Code, Constraint};
+use super::{Alias, Atom, Value};
 
 /// A procedure, goal, vector or other value that has no written form. It equals only its clones.
 #[derive(Clone, PartialEq, Eq, Hash)]
@@ -19,7 +18,8 @@ pub struct Object(pub(crate) Kind);
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub(crate) enum Kind {
     Void,
-    Builtin(&'static Builtin),
+    /// A procedure that is written in Rust, by its table and its row there.
+    Builtin([u8; 2]),
     Code(Code),
     /// A procedure such as `==`.
     Relation(Constraint),

@@ -4,8 +4,10 @@ use std::sync::{Arc, Weak};
 
 use rustc_hash::FxHashSet;
 
-use super::PAIR_BYTES;
-use crate::data::{Atom, Kind, Mutable, Shared, Value};
+use crate::data::{Atom, Kind, Mutable, Pair, Shared, Value};
+
+/// A pair, with its reference counts and the allocator's share.
+pub(crate) const PAIR_BYTES: usize = size_of::<Pair>() + 4 * size_of::<usize>();
 
 /// The mutable objects that have been changed. Only those can close a cycle, which is never freed
 /// and so must be counted even when nothing else leads to it.

@@ -4,13 +4,9 @@ use std::io;
 use std::path::Path;
 
 use super::census::Changed;
-use crate::data::{Pair, Value};
-use crate::language::{LoadError, LoadErrorKind, RunError};
-use crate::limits::{Limits, Meter, Stop};
-use crate::syntax::{Place, Source};
-
-/// A pair, with its reference counts and the allocator's share.
-pub(crate) const PAIR_BYTES: usize = size_of::<Pair>() + 4 * size_of::<usize>();
+use super::{LoadError, LoadErrorKind, RunError};
+use crate::data::{Place, Source, Value};
+use crate::engine::{Limits, Meter, Stop};
 
 /// Passing over this much memory takes about as long as a few calls.
 const BYTES_PER_TICK: usize = 2048;

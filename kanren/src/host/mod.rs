@@ -1,22 +1,23 @@
-//! The host Scheme at run time: compiled code, its evaluator, and the procedures that are built in.
+//! The host Scheme, which runs programs and lifts their goals into relations for the engine.
 
 mod census;
-mod code;
 mod context;
+pub(crate) mod embed;
+mod error;
 mod evaluator;
-mod exchange;
-mod globals;
+mod expand;
+mod files;
+mod integers;
 mod primitives;
-mod search;
+mod program;
+mod session;
 
-pub(crate) use census::walk;
-pub(crate) use code::{
-    Choice, Code, Constraint, Function, GoalForm, Location, Operation, Storage, Unit, Variable,
-};
+use census::{PAIR_BYTES, walk};
 pub use context::Console;
-pub(crate) use context::{Context, Interruption, PAIR_BYTES, Silence};
-pub(crate) use evaluator::{Evaluator, Guess};
-pub(crate) use globals::{Globals, Slot};
-pub(crate) use primitives::{Builtin, builtin, excerpt, format, written};
-pub use search::Answers;
-pub(crate) use search::{Linkage, Search, answer_count};
+use context::{Context, Interruption, Silence};
+pub use error::{LoadError, LoadErrorKind, RunError};
+pub use evaluator::Answers;
+use integers::integer_goal;
+use primitives::{builtin, excerpt, format, written};
+pub use program::{Program, Run};
+pub use session::Guidance;

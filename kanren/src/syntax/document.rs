@@ -4,8 +4,8 @@ use std::ops::Range;
 use std::str::FromStr;
 
 use super::reader::Reader;
-use super::{Place, ReadError, ReadErrorKind, Source};
-use crate::data::Value;
+use super::{ReadError, ReadErrorKind};
+use crate::data::{Place, Source, Value};
 
 pub(super) type NodeId = u32;
 

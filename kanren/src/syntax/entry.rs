@@ -1,7 +1,8 @@
 //! Tells when the lines that are typed at a prompt make whole forms.
 
 use super::lexer::{Lexer, Token};
-use super::{ReadError, ReadErrorKind, Source};
+use super::{ReadError, ReadErrorKind};
+use crate::data::Source;
 
 /// Lines of text, and what is still open at their end. Each line is read once, so a form costs time
 /// in proportion to its length.

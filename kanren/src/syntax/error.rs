@@ -1,6 +1,6 @@
 //! What can be wrong with the text of an s-expression.
 
-use super::Place;
+use crate::data::Place;
 
 /// Text that is not a well-formed s-expression.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

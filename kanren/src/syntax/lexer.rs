@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use super::{ReadError, ReadErrorKind, Source};
-use crate::data::{Atom, CHARACTER_NAMES, Number, is_delimiter, is_numeral, is_plain};
+use super::{ReadError, ReadErrorKind};
+use crate::data::{Atom, CHARACTER_NAMES, Number, Source, is_delimiter, is_numeral, is_plain};
 
 const LINE_COMMENTS: [&str; 5] = [";", "#lang", "#!racket", "#!/", "#! "];
 /// These mark a file's dialect. Any other `#!` word, such as `#!eof`, is an unsupported value.

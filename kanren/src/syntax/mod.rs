@@ -6,10 +6,8 @@ mod error;
 mod lexer;
 mod places;
 mod reader;
-mod source;
 
 pub use document::{Document, Form};
 pub use entry::Entry;
 pub use error::{ReadError, ReadErrorKind};
 pub(crate) use places::Places;
-pub use source::{Place, Source};

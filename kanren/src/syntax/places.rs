@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::{Document, Place, Source};
-use crate::data::{Atom, Value};
+use super::Document;
+use crate::data::{Atom, Place, Source, Value};
 
 /// The reader allocates each pair and each symbol anew, so its address tells where it stood.
 /// `document` keeps those addresses from being used again.

@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use super::document::{Document, Node, NodeId};
 use super::lexer::{Lexer, Token};
-use super::{ReadError, ReadErrorKind, Source};
-use crate::data::Value;
+use super::{ReadError, ReadErrorKind};
+use crate::data::{Source, Value};
 
 const MAX_DEPTH: usize = 1_000_000;
 /// What a number, a word or a list takes once it is read.

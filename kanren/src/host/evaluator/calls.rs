@@ -1,12 +1,13 @@
 //! Calls of each kind of procedure.
 
-use super::{Evaluator, Frame, Outcome, Running};
+use super::lift::{Strictness, lift_query};
+use super::{Evaluator, Frame, Outcome, Running, Search, answer_count};
+use crate::data::code::Code;
 use crate::data::{Atom, Kind, Value};
+use crate::host::LoadErrorKind::{NotAProcedure, NotFirstOrder, WrongArity, WrongType};
 use crate::host::census::own_bytes;
-use crate::host::primitives::{Action, Compute, Sight, excerpt, list_argument};
-use crate::host::{Builtin, Code, Interruption, PAIR_BYTES, Search, answer_count};
-use crate::language::LoadErrorKind::{NotAProcedure, NotFirstOrder, WrongArity, WrongType};
-use crate::lift::{Strictness, lift_query};
+use crate::host::primitives::{Action, Builtin, Compute, Sight, excerpt, list_argument};
+use crate::host::{Interruption, PAIR_BYTES};
 
 impl Evaluator<'_, '_> {
     /// Calls the procedure under the top `count` values. Only a closure replaces the caller's frame.
@@ -19,6 +20,7 @@ impl Evaluator<'_, '_> {
                     return self.enter(code.clone(), count, is_tail);
                 }
                 Some((&Kind::Builtin(builtin), _)) => {
+                    let builtin = Builtin::at(builtin);
                     self.check_call(builtin, count)?;
                     match builtin.action {
                         Action::Compute(function) => return self.compute(function, count),
@@ -125,8 +127,9 @@ impl Evaluator<'_, '_> {
     #[cold]
     fn name_culprit(&self, interruption: Interruption, index: usize) -> Interruption {
         match (interruption.as_fault(), self.stack[index].as_object()) {
-            (Some(WrongType { expected, found, .. }), Some(Kind::Builtin(builtin))) => {
-                WrongType { name: builtin.name.into(), expected, found: found.clone() }.into()
+            (Some(WrongType { expected, found, .. }), Some(&Kind::Builtin(builtin))) => {
+                let name = Builtin::at(builtin).name.into();
+                WrongType { name, expected, found: found.clone() }.into()
             }
             _ => interruption,
         }

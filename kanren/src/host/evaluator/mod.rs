@@ -1,15 +1,20 @@
 //! Runs stack code. Calls, and queries inside goals inside queries, all live on its own stacks.
 
 mod calls;
+mod exchange;
+pub(super) mod lift;
 mod operations;
+mod search;
+
+pub use search::Answers;
+use search::Progress;
+pub(super) use search::{Search, answer_count};
 
 use super::census::live_bytes;
-use super::search::{Progress, Search};
-use super::{Code, Context, Globals, Interruption};
-use crate::answer::Answer;
-use crate::data::{Atom, Value};
-use crate::language::LoadErrorKind;
-use crate::limits::Stop;
+use super::{Context, Interruption, LoadErrorKind};
+use crate::data::code::Code;
+use crate::data::{Atom, Globals, Value};
+use crate::engine::{Answer, Stop};
 
 /// The calls that one guess may make.
 const GUESS_CALLS: u32 = 200_000;

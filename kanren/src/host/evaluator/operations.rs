@@ -1,9 +1,10 @@
 //! What each operation does.
 
 use super::{Evaluator, Frame, Outcome};
-use crate::data::{Atom, Kind, Role, Value};
-use crate::host::{Location, Operation, PAIR_BYTES, Slot, Storage, Variable};
-use crate::language::LoadErrorKind::{UnboundVariable, Unsupported, UsedBeforeDefinition};
+use crate::data::code::{Location, Operation, Storage, Variable};
+use crate::data::{Atom, Kind, Role, Slot, Value};
+use crate::host::LoadErrorKind::{UnboundVariable, Unsupported, UsedBeforeDefinition};
+use crate::host::PAIR_BYTES;
 
 /// Well-known procedures and forms that this Scheme lacks.
 const MISSING: &str = "call/cc call-with-current-continuation call-with-escape-continuation \

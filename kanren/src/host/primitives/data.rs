@@ -106,7 +106,7 @@ fn is_list(context: &mut Context, value: &Value) -> Outcome<bool> {
 /// The least and the most arguments that a procedure takes.
 fn arity(procedure: &Value) -> Option<(usize, usize)> {
     match procedure.as_closure()?.0 {
-        Kind::Builtin(builtin) => Some(builtin.arity),
+        Kind::Builtin(builtin) => Some(Builtin::at(*builtin).arity),
         Kind::Code(code) => {
             let function = code.function();
             Some((function.required, if function.has_rest { MANY } else { function.required }))

@@ -6,8 +6,7 @@ use super::Sight::World;
 use super::text::{format, string};
 use super::{Builtin, MANY, Outcome, excerpt};
 use crate::data::Value;
-use crate::host::Context;
-use crate::language::{LoadErrorKind, RunError};
+use crate::host::{Context, LoadErrorKind, RunError};
 
 // There is one output, so a port after the value makes no difference.
 pub(super) static TABLE: &[Builtin] = &[

@@ -7,13 +7,12 @@ mod numbers;
 mod text;
 
 use std::fmt::Write;
-use std::hash::{Hash, Hasher};
 
 pub(crate) use text::{format, written};
 
 use super::{Context, Interruption};
 use crate::data::{Kind, Value};
-use crate::language::LoadErrorKind::WrongType;
+use crate::host::LoadErrorKind::WrongType;
 
 type Outcome<T = Value> = Result<T, Interruption>;
 pub(super) type Compute = fn(&mut Context, &[Value]) -> Outcome;
@@ -54,30 +53,27 @@ static CONTROL: [Builtin; 2] = [
     Builtin { name: "%run", arity: (2, 2), sight: Sight::World, action: Action::Run },
 ];
 
+static TABLES: [&[Builtin]; 5] =
+    [&CONTROL, data::TABLE, numbers::TABLE, text::TABLE, effects::TABLE];
+
 /// The procedure with this name.
 pub(crate) fn builtin(name: &str) -> Option<Value> {
-    let tables = [&CONTROL, data::TABLE, numbers::TABLE, text::TABLE, effects::TABLE];
-    let found = tables.into_iter().flatten().find(|builtin| builtin.name == name)?;
-    Some(Value::object(Kind::Builtin(found)))
+    TABLES.iter().zip(0..).find_map(|(rows, table)| {
+        let row = rows.iter().position(|builtin| builtin.name == name)?;
+        Some(Value::object(Kind::Builtin([table, row as u8])))
+    })
+}
+
+impl Builtin {
+    #[inline]
+    pub(super) fn at([table, row]: [u8; 2]) -> &'static Self {
+        &TABLES[usize::from(table)][usize::from(row)]
+    }
 }
 
 impl Sight {
     const fn of(self, name: &'static str, arity: (usize, usize), compute: Compute) -> Builtin {
         Builtin { name, arity, sight: self, action: Action::Compute(compute) }
-    }
-}
-
-impl PartialEq for Builtin {
-    fn eq(&self, other: &Self) -> bool {
-        self.name == other.name
-    }
-}
-
-impl Eq for Builtin {}
-
-impl Hash for Builtin {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.name.hash(state);
     }
 }
 

@@ -6,8 +6,8 @@ use super::Sight::{Blind, Surface};
 use super::{Builtin, MANY, Outcome, expected};
 use crate::data::Operation::{self, Add, Divide, Modulo, Multiply, Quotient, Remainder, Subtract};
 use crate::data::{Atom, Number, Refusal, Value};
+use crate::engine::Stop;
 use crate::host::{Context, Interruption};
-use crate::limits::Stop;
 
 pub(super) static TABLE: &[Builtin] = &[
     Blind.of("+", (0, MANY), |context, given| fold(context, Add, 0, given)),

@@ -6,9 +6,9 @@ use super::Sight::{Blind, Depth, World};
 use super::numbers::number;
 use super::{Builtin, MANY, Outcome, expected, index_argument, list_argument};
 use crate::data::{Atom, Number, Unique, Value};
+use crate::engine::Stop;
+use crate::host::LoadErrorKind::Expected;
 use crate::host::{Context, Interruption, PAIR_BYTES};
-use crate::language::LoadErrorKind::Expected;
-use crate::limits::Stop;
 
 /// Digits, which are the slowest text to make, take about 10 ms for this many.
 const BYTES_BETWEEN_CHECKS: usize = 1 << 16;
