@@ -4,16 +4,13 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use annai_kanren::{Limits, Program, Value};
-use annai_problem::Example;
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::Syllabus;
-use super::compile::Scope;
-use super::print::quoted;
-use super::print::template::instantiate;
-use super::runtime::{Function, Runtime};
+use crate::eval::{Runtime, Scope};
+use crate::library::{FunctionId, head, instantiate, quoted};
+use annai_problem::Example;
 
 const OPERANDS: &str = r#"(0 1 2 3 -1 -7 10 305 a b "s" "tu" #t #f () (1) (2 1) (3 1 2 1) (-4 0 5 5) (a b a)
     (b c) ("z" "y") (a . 1) (1 2 . 3) ((a . 1) (b . 2)) ((1 2) (3 4)) ((1) (2 3) ()) (1 (2 (a)) b))"#;
@@ -65,31 +62,30 @@ fn evaluate(expression: &Value) -> Option<Value> {
 /// Each function on operands of all sorts, of which it is given more that it accepts.
 fn library_claims(random: &mut ChaCha8Rng) -> Vec<Claim> {
     let (operands, mut claims) = (items(OPERANDS), Vec::new());
-    for function in Function::all() {
+    for function in FunctionId::all().filter(|function| function.is_computed()) {
         let mut kept = [0; 2];
         for _ in 0..2000 {
-            let count =
-                random.random_range(*function.arity.start()..=(*function.arity.end()).min(3));
+            let count = random.random_range(function.arity[0]..=function.arity[1].min(3));
             let arguments: Vec<&Value> =
                 (0..count).filter_map(|_| operands.choose(random)).collect();
             let mut heap = Runtime::new().heap;
             let data: Vec<_> = arguments.iter().map(|argument| heap.import(argument)).collect();
-            let result = (function.apply)(&mut heap, &data).and_then(|result| heap.export(result));
+            let result = function.apply(&mut heap, &data).and_then(|result| heap.export(result));
             let kept = &mut kept[usize::from(result.is_some())];
             *kept += 1;
             // An idiom is only ever written where it has had a value.
             // Racket's `drop` takes a result of `#f` for a list that was too short, and the checker's does not.
-            let is_quirk = ["drop", "drop-right", "take-right"].contains(&function.name)
+            let is_quirk = ["drop", "drop-right", "take-right"].contains(&function.text)
                 && *arguments[0] == false.into();
             if !is_quirk
                 && *kept <= 12
-                && (result.is_some() || !function.name.starts_with(['(', 'e', '/']))
+                && (result.is_some() || !function.text.starts_with(['(', 'e', '/']))
             {
                 let arguments: Vec<Value> = arguments.into_iter().cloned().map(quoted).collect();
-                claims.push((instantiate(function.name, &arguments), result));
+                claims.push((instantiate(function.text, &arguments), result));
             }
         }
-        assert!(kept[1] > 0, "{} never had a value", function.name);
+        assert!(kept[1] > 0, "{} never had a value", function.text);
     }
     claims
 }
@@ -113,7 +109,7 @@ fn program_claims(random: &mut ChaCha8Rng, draws: usize) -> Vec<Claim> {
         assert_eq!(evaluate(&expression).as_ref(), Some(&example.result), "{expression}");
         (expression, Some(example.result.clone()))
     };
-    let drawn = (0..draws).flat_map(|_| Syllabus::draw(random));
+    let drawn = (0..draws).flat_map(|_| crate::draw(random));
     drawn
         .flat_map(|it| {
             it.held_out
@@ -175,5 +171,24 @@ fn the_evaluator_agrees_with_racket() {
         output
             .lines()
             .map(|line| line.parse::<Value>().unwrap().as_pair().map(|(value, _)| value.clone())),
+    );
+}
+
+#[test]
+#[ignore = "needs Racket"]
+fn each_row_names_the_module_that_provides_it() {
+    let checks = FunctionId::all().map(|function| {
+        let (name, module) = (head(function.text), crate::library::module_of(head(function.text)));
+        format!("(check '{name} '{})", module.unwrap_or("racket/base"))
+    });
+    let script = "(define (has? name module) (dynamic-require module (void))
+          (define-values (plain syntax) (module->exports module))
+          (for/or ([exports (list plain syntax)]) (assq name (dict-ref exports 0 '()))))
+        (define (check name module) (unless (has? name module) (displayln name)))";
+    let script = script.to_owned() + &checks.collect::<String>();
+    let output = Command::new("racket").args(["-l", "racket", "-e", &script]).output().unwrap();
+    assert_eq!(
+        (output.status.code(), String::from_utf8(output.stdout).unwrap()),
+        (Some(0), String::new())
     );
 }

@@ -50,6 +50,11 @@ impl Example {
         Self::at(Place::nowhere(), arguments, result)
     }
 
+    /// Those of its arguments that are not functions.
+    pub fn data(&self) -> impl Iterator<Item = &Value> + Clone {
+        self.arguments.iter().filter_map(Argument::as_data)
+    }
+
     pub(crate) fn at(place: Place, arguments: Vec<Value>, result: Value) -> Self {
         // Collecting could keep spare room, which adds up over a million examples.
         let mut exact = Vec::with_capacity(arguments.len());

@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use annai_kanren::Value;
 
-use super::scope::Enclosing;
 use super::{Compiled, Compiler, Role, Scope, as_call, derived, items, unsupported};
-use crate::runtime::{Form, Name, NodeId, Parameters};
+use crate::eval::{Enclosing, Form, Name, NodeId, Parameters};
 
 /// The name in `(define (name ...) ...)` or `(define name ...)`.
 pub(super) fn defined_name(form: &Value) -> Option<&str> {

@@ -3,7 +3,9 @@
 use annai_kanren::Value;
 
 use super::{Compiled, Compiler, Position, Scope, items, unsupported};
-use crate::runtime::{Datum, Form, NodeId};
+use crate::eval::{Form, NodeId};
+use crate::library::function;
+use crate::value::Datum;
 
 impl Compiler<'_> {
     pub(super) fn conditional(
@@ -118,7 +120,7 @@ impl Compiler<'_> {
                 Some("else") => self.constant(Datum::TRUE),
                 _ => {
                     let data = self.literal(data)?;
-                    self.library("member", &[variable, data])
+                    self.library(function!("member"), &[variable, data])
                 }
             };
             arms.push((test, Some(self.later_body(body, &inner))));

@@ -2,10 +2,10 @@
 
 use annai_kanren::{Atom, Document, Form as Syntax, Place, Source, Value};
 use annai_problem::ProblemErrorKind::{MisplacedHole, OutsideScheme, Undefined};
-use annai_problem::{Definition, ProblemError};
+use annai_problem::{Definition, HOLE, ProblemError};
 
 use super::Refusal;
-use crate::runtime::{Form, NodeId, Runtime};
+use crate::eval::{Form, NodeId, Runtime};
 
 /// The place of the first form within `outer` that reads as `value`.
 fn locate(outer: &Place, value: &Value) -> Place {
@@ -13,13 +13,9 @@ fn locate(outer: &Place, value: &Value) -> Place {
         return outer.clone();
     };
     let mut pending: Vec<Syntax> = document.forms().collect();
-    let is_hole = |it: &Value| matches!(it, Value::Atom(Atom::Unknown(_)));
-    let wanted = value.map_atoms(|atom| {
-        if is_hole(&atom.clone().into()) {
-            Value::symbol(annai_problem::HOLE)
-        } else {
-            atom.clone().into()
-        }
+    let wanted = value.map_atoms(|atom| match atom {
+        Atom::Unknown(_) => Value::symbol(HOLE),
+        _ => atom.clone().into(),
     });
     while let Some(form) = pending.pop() {
         if *form.value() == wanted {

@@ -2,8 +2,8 @@
 
 use annai_kanren::Value;
 
-use super::{as_call, as_keyword};
-use crate::print::template::instantiate;
+use super::as_keyword;
+use crate::library::{as_call, instantiate};
 
 /// A name that starts with this is the compiler's own, and no hole is offered it.
 pub(super) const PRIVATE: char = '%';

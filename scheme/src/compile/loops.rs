@@ -6,13 +6,14 @@ use annai_kanren::Value;
 
 use super::bindings::pairs;
 use super::{Compiled, Compiler, Position, Role, Scope, as_call, as_keyword, items, unsupported};
-use crate::print::template::instantiate;
-use crate::runtime::{Course, Datum, Form, Function, Lane, Lanes, Loop, Name, NodeId, Procedure};
+use crate::eval::{ForClause, Form, LoopHead, Name, NodeId, Sequence};
+use crate::library::{Loop, function, instantiate};
+use crate::value::{Datum, Procedure};
 
 /// What stands between a comprehension and its body, outermost first.
 enum Layer {
-    /// Lanes that run side by side, each with its start.
-    Lanes(Vec<(Lane, NodeId)>),
+    /// Clauses that run side by side, each with its start.
+    Clauses(Vec<(ForClause, NodeId)>),
     Guard(NodeId),
 }
 
@@ -52,9 +53,9 @@ impl Compiler<'_> {
         let node = self.nest(kind, layers, accumulator, body);
         Ok(match result {
             "sum" | "product" => {
+                let function = if result == "sum" { function!("+") } else { function!("*") };
                 let function =
-                    Function::number(if result == "sum" { "+" } else { "*" }).unwrap_or_default();
-                let function = self.constant(Datum::procedure(Procedure::Library(function)));
+                    self.constant(Datum::procedure(Procedure::Library(function.index() as u32)));
                 self.add(Form::Spread, &[function, node])
             }
             _ => node,
@@ -77,43 +78,43 @@ impl Compiler<'_> {
                 layers.push(Layer::Guard(if keyword == "when" {
                     test
                 } else {
-                    self.library("not", &[test])
+                    self.library(function!("not"), &[test])
                 }));
                 clauses = rest;
                 continue;
             }
-            if is_nested || !matches!(layers.last(), Some(Layer::Lanes(_))) {
-                layers.push(Layer::Lanes(Vec::new()));
+            if is_nested || !matches!(layers.last(), Some(Layer::Clauses(_))) {
+                layers.push(Layer::Clauses(Vec::new()));
                 outer = scope.clone();
             }
-            let [name, sequence] = items(clause)?[..] else { return Err(unsupported(clause)) };
-            let (name, (course, start)) = (self.name(name)?, self.sequence(sequence, &outer));
-            if let Some(Layer::Lanes(lanes)) = layers.last_mut() {
-                lanes.push((Lane { name, course }, start));
+            let [name, source] = items(clause)?[..] else { return Err(unsupported(clause)) };
+            let (name, (sequence, start)) = (self.name(name)?, self.sequence(source, &outer));
+            if let Some(Layer::Clauses(parallel)) = layers.last_mut() {
+                parallel.push((ForClause { name, sequence }, start));
             }
-            let origin = outer.origin(&mut self.runtime.code, sequence);
+            let origin = outer.origin(&mut self.runtime.code, source);
             scope.bind(name, origin.map_or(Role::Data, |(whole, _)| Role::PartOf(whole)));
             clauses = rest;
         }
         Ok(layers)
     }
 
-    fn sequence(&mut self, sequence: &Value, scope: &Scope) -> (Course, NodeId) {
+    fn sequence(&mut self, sequence: &Value, scope: &Scope) -> (Sequence, NodeId) {
         let (head, operands) = as_call(sequence).unwrap_or_default();
         match (head, &operands[..]) {
-            ("in-naturals", []) => (Course::Naturals, self.constant(Datum::count(0))),
-            ("in-naturals", [start]) => (Course::Naturals, self.later(start, scope)),
-            ("in-list", [list]) => (Course::LongerList, self.later(list, scope)),
+            ("in-naturals", []) => (Sequence::Naturals, self.constant(Datum::count(0))),
+            ("in-naturals", [start]) => (Sequence::Naturals, self.later(start, scope)),
+            ("in-list", [list]) => (Sequence::LongerList, self.later(list, scope)),
             ("in-range", bounds) => {
                 let bounds: Vec<NodeId> = bounds.iter().map(|it| self.later(it, scope)).collect();
-                (Course::Items, self.library("range", &bounds))
+                (Sequence::Items, self.library(function!("range"), &bounds))
             }
             ("in-string" | "in-inclusive-range", _) => {
                 let function = if head == "in-string" { "string->list" } else { "inclusive-range" };
                 let operands: Vec<Value> = operands.into_iter().cloned().collect();
-                (Course::Items, self.later(&instantiate(function, &operands), scope))
+                (Sequence::Items, self.later(&instantiate(function, &operands), scope))
             }
-            _ => (Course::Items, self.later(sequence, scope)),
+            _ => (Sequence::Items, self.later(sequence, scope)),
         }
     }
 
@@ -125,8 +126,8 @@ impl Compiler<'_> {
         accumulator: Option<(Name, NodeId)>,
         mut body: NodeId,
     ) -> NodeId {
-        if kind == Loop::Map && !matches!(layers.last(), Some(Layer::Lanes(_))) {
-            (kind, body) = (Loop::AppendMap, self.library("list", &[body]));
+        if kind == Loop::Map && !matches!(layers.last(), Some(Layer::Clauses(_))) {
+            (kind, body) = (Loop::AppendMap, self.library(function!("list"), &[body]));
         }
         let skipped = match (kind, accumulator) {
             (_, Some((name, _))) => self.runtime.code.variable(name),
@@ -136,14 +137,15 @@ impl Compiler<'_> {
         for (depth, layer) in layers.into_iter().enumerate().rev() {
             body = match layer {
                 Layer::Guard(test) => self.add(Form::If, &[test, body, skipped]),
-                Layer::Lanes(lanes) => {
-                    let (lanes, mut operands): (Vec<Lane>, Vec<NodeId>) = lanes.into_iter().unzip();
+                Layer::Clauses(clauses) => {
+                    let (clauses, mut operands): (Vec<ForClause>, Vec<NodeId>) =
+                        clauses.into_iter().unzip();
                     operands.extend(
                         accumulator.map(|(_, initial)| if depth == 0 { initial } else { skipped }),
                     );
                     operands.push(body);
-                    let lanes = Lanes { lanes, accumulator: accumulator.map(|(name, _)| name) };
-                    self.add(Form::Loop(kind, Arc::new(lanes)), &operands)
+                    let head = LoopHead { clauses, accumulator: accumulator.map(|(name, _)| name) };
+                    self.add(Form::Loop(kind, Arc::new(head)), &operands)
                 }
             };
             kind = if kind == Loop::Map { Loop::AppendMap } else { kind };

@@ -7,19 +7,18 @@ mod definitions;
 mod derived;
 mod loops;
 mod patterns;
-mod scope;
 
 use std::sync::LazyLock;
 
 use annai_kanren::{Atom, Document, Program, Source, Value};
-
-pub(super) use scope::{Hole, Role, Scope};
-
-use super::runtime::{Datum, Form, Function, Name, NodeId, PRELUDE_PREFIX, Procedure, Runtime};
 use annai_problem::HOLE;
 
+use crate::eval::{Form, Hole, HoleId, Name, NodeId, PRELUDE_PREFIX, Role, Runtime, Scope};
+use crate::library::{FunctionId, as_call, function};
+use crate::value::{Datum, Procedure};
+
 /// Marks a hole that must not recurse, in the templates of the search itself.
-pub(super) const BASE_HOLE: &str = "??base";
+const BASE_HOLE: &str = "??base";
 
 static PRELUDE: LazyLock<Vec<Value>> = LazyLock::new(|| {
     let source = Source::new("prelude.scm", include_str!("../../languages/scheme-prelude.scm"));
@@ -29,7 +28,7 @@ static PRELUDE: LazyLock<Vec<Value>> = LazyLock::new(|| {
 
 /// A form that cannot be compiled.
 #[derive(Debug)]
-pub(super) enum Refusal {
+pub(crate) enum Refusal {
     Undefined(Value),
     Unsupported(Value),
 }
@@ -43,7 +42,7 @@ enum Position {
     Quasiquoted,
 }
 
-enum Work {
+enum Job {
     Form(Value, Position),
     Body(Vec<Value>),
 }
@@ -51,31 +50,37 @@ enum Work {
 struct Compiler<'a> {
     runtime: &'a mut Runtime,
     /// The nodes that are reserved, with what is to go in each.
-    jobs: Vec<(NodeId, Work, Scope)>,
+    jobs: Vec<(NodeId, Job, Scope)>,
 }
 
 impl Runtime {
     /// `form` with a new hole, as an [`Atom::Unknown`], in place of each `??`.
-    pub(super) fn number_holes(&mut self, form: &Value) -> Value {
+    pub(crate) fn number_holes(&mut self, form: &Value) -> Value {
         form.map_atoms(|atom| match atom {
-            Atom::Symbol(name) if [HOLE, BASE_HOLE].contains(&&**name) => {
-                self.holes.push(Hole { is_base_case: &**name == BASE_HOLE, ..Hole::default() });
-                Atom::Unknown(self.holes.len() as u32 - 1).into()
-            }
+            Atom::Symbol(name) if [HOLE, BASE_HOLE].contains(&&**name) => self
+                .holes
+                .push(Hole { is_base_case: &**name == BASE_HOLE, ..Hole::default() })
+                .term(),
             _ => atom.clone().into(),
         })
     }
 
     /// Compiles an expression whose holes are numbered.
-    pub(super) fn compile(&mut self, form: &Value, scope: &Scope, is_test: bool) -> Compiled {
+    pub(crate) fn compile(&mut self, form: &Value, scope: &Scope, is_test: bool) -> Compiled {
         let mut compiler = Compiler { runtime: self, jobs: Vec::new() };
         let position = if is_test { Position::Test } else { Position::Value };
         let node = compiler.later_at(form, scope, position);
         compiler.finish().map(|()| node)
     }
 
+    /// The same for one without holes, which gets the same node whenever it is compiled.
+    pub(crate) fn compile_once(&mut self, form: &Value, scope: &Scope) -> Option<NodeId> {
+        let node = self.compile(form, scope, false).ok()?;
+        Some(*self.written.entry(form.clone()).or_insert(node))
+    }
+
     /// Compiles what a top-level `define` gives its name.
-    pub(super) fn compile_definition(&mut self, definition: &Value) -> Compiled {
+    fn compile_definition(&mut self, definition: &Value) -> Compiled {
         let mut compiler = Compiler { runtime: self, jobs: Vec::new() };
         let node = compiler.definition(definition, &Scope::default())?;
         compiler.finish().map(|()| node)
@@ -90,23 +95,17 @@ fn items(form: &Value) -> Compiled<Vec<&Value>> {
     form.as_list().ok_or_else(|| unsupported(form))
 }
 
-/// The leading name and the other items of a form such as `(name ...)`.
-pub(super) fn as_call(form: &Value) -> Option<(&str, Vec<&Value>)> {
-    let (head, operands) = form.as_pair()?;
-    Some((head.as_symbol()?, operands.as_list()?))
-}
-
 fn as_keyword(form: &Value) -> Option<&str> {
     if let Value::Atom(Atom::Keyword(name)) = form { Some(name) } else { None }
 }
 
 impl Compiler<'_> {
     fn finish(&mut self) -> Compiled<()> {
-        while let Some((slot, work, scope)) = self.jobs.pop() {
-            let node = match work {
-                Work::Form(form, Position::Quasiquoted) => self.quasiquoted(&form, &scope)?,
-                Work::Form(form, position) => self.expression(&form, &scope, position)?,
-                Work::Body(forms) => self.body(&forms, &scope)?,
+        while let Some((slot, part, scope)) = self.jobs.pop() {
+            let node = match part {
+                Job::Form(form, Position::Quasiquoted) => self.quasiquoted(&form, &scope)?,
+                Job::Form(form, position) => self.expression(&form, &scope, position)?,
+                Job::Body(forms) => self.body(&forms, &scope)?,
             };
             // The node may itself be reserved, in which case its job moves to this slot.
             match self.jobs.last_mut().filter(|job| job.0 == node) {
@@ -117,9 +116,9 @@ impl Compiler<'_> {
         Ok(())
     }
 
-    fn reserve(&mut self, work: Work, scope: &Scope) -> NodeId {
+    fn reserve(&mut self, part: Job, scope: &Scope) -> NodeId {
         let slot = self.add(Form::Fail, &[]);
-        self.jobs.push((slot, work, scope.clone()));
+        self.jobs.push((slot, part, scope.clone()));
         slot
     }
 
@@ -128,11 +127,11 @@ impl Compiler<'_> {
     }
 
     fn later_at(&mut self, form: &Value, scope: &Scope, position: Position) -> NodeId {
-        self.reserve(Work::Form(form.clone(), position), scope)
+        self.reserve(Job::Form(form.clone(), position), scope)
     }
 
     fn later_body(&mut self, forms: &[&Value], scope: &Scope) -> NodeId {
-        self.reserve(Work::Body(forms.iter().map(|&form| form.clone()).collect()), scope)
+        self.reserve(Job::Body(forms.iter().map(|&form| form.clone()).collect()), scope)
     }
 
     fn add(&mut self, form: Form, operands: &[NodeId]) -> NodeId {
@@ -143,9 +142,9 @@ impl Compiler<'_> {
         self.runtime.code.constant(value)
     }
 
-    /// A call of the library function `name`, whatever that name means in the program.
-    fn library(&mut self, name: &str, operands: &[NodeId]) -> NodeId {
-        self.add(Function::number(name).map_or(Form::Fail, Form::Apply), operands)
+    /// A call of a function of the library, whatever its name means in the program.
+    fn library(&mut self, function: FunctionId, operands: &[NodeId]) -> NodeId {
+        self.add(Form::Apply(function), operands)
     }
 
     fn name(&mut self, form: &Value) -> Compiled<Name> {
@@ -176,7 +175,9 @@ impl Compiler<'_> {
     fn expression(&mut self, form: &Value, scope: &Scope, position: Position) -> Compiled {
         match form {
             Value::Atom(Atom::Symbol(spelling)) => return self.reference(spelling, scope),
-            Value::Atom(Atom::Unknown(hole)) => return Ok(self.hole(*hole, scope, position)),
+            Value::Atom(Atom::Unknown(hole)) => {
+                return Ok(self.hole(HoleId(*hole), scope, position));
+            }
             Value::Atom(Atom::Nil | Atom::Keyword(_)) => return Err(unsupported(form)),
             Value::Atom(_) => return self.literal(form),
             Value::Pair(_) => {}
@@ -208,7 +209,7 @@ impl Compiler<'_> {
             ("match", [subject, clauses @ ..]) => self.match_form(subject, clauses, scope),
             ("not", [test]) => {
                 let test = self.later_at(test, scope, Position::Test);
-                Ok(self.library("not", &[test]))
+                Ok(self.library(function!("not"), &[test]))
             }
             ("error" | "raise" | "raise-argument-error", _) if form.unknowns().next().is_none() => {
                 Ok(self.add(Form::Fail, &[]))
@@ -233,11 +234,11 @@ impl Compiler<'_> {
 
     /// A call, whose head is `name` if that means what it does in Racket.
     fn application(&mut self, name: &str, items: &[&Value], scope: &Scope) -> Compiled {
-        let (Some(number), arguments) = (Function::number(name), &items[1..]) else {
+        let (Some(function), arguments) = (FunctionId::named(name), &items[1..]) else {
             return Ok(self.call(Form::Call, items, scope));
         };
-        if Function::numbered(number).arity.contains(&arguments.len()) {
-            return Ok(self.call(Form::Apply(number), arguments, scope));
+        if function.takes(arguments.len()) {
+            return Ok(self.call(Form::Apply(function), arguments, scope));
         }
         let variant = format!("%{name}/{}", arguments.len());
         Ok(match self.prelude_function(&variant)? {
@@ -256,8 +257,8 @@ impl Compiler<'_> {
         self.add(form, &nodes)
     }
 
-    fn hole(&mut self, number: u32, scope: &Scope, position: Position) -> NodeId {
-        let hole = &mut self.runtime.holes[number as usize];
+    fn hole(&mut self, number: HoleId, scope: &Scope, position: Position) -> NodeId {
+        let hole = &mut self.runtime.holes[number];
         let data = scope.visible().filter(|(_, binding)| binding.role != Role::Procedure);
         hole.variables = data.map(|(_, binding)| binding.name).collect();
         (hole.scope, hole.is_test) = (scope.clone(), position == Position::Test);
@@ -272,9 +273,9 @@ impl Compiler<'_> {
                 self.add(if is_local { Form::Variable(name) } else { Form::Global(name) }, &[])
             );
         }
-        let value = match (spelling, Function::number(spelling)) {
+        let value = match (spelling, FunctionId::named(spelling)) {
             ("null" | "empty", _) => Datum::NIL,
-            (_, Some(number)) => Datum::procedure(Procedure::Library(number)),
+            (_, Some(function)) => Datum::procedure(Procedure::Library(function.index() as u32)),
             _ => match self.prelude_function(spelling)? {
                 Some(node) => return Ok(node),
                 None if !Program::is_racket_name(spelling) => {
@@ -312,8 +313,8 @@ impl Compiler<'_> {
         }
         let Some((car, cdr)) = template.as_pair() else { return self.literal(template) };
         let (function, front) = match operand_of(car, "unquote-splicing") {
-            Some(operand) => ("append", self.later(&operand, scope)),
-            None => ("cons", self.later_at(car, scope, Position::Quasiquoted)),
+            Some(operand) => (function!("append"), self.later(&operand, scope)),
+            None => (function!("cons"), self.later_at(car, scope, Position::Quasiquoted)),
         };
         let back = self.later_at(cdr, scope, Position::Quasiquoted);
         Ok(self.library(function, &[front, back]))

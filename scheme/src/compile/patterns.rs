@@ -3,7 +3,8 @@
 use annai_kanren::Value;
 
 use super::{Compiled, Compiler, Position, Role, Scope, as_call, as_keyword, items, unsupported};
-use crate::runtime::{Form, Name, NodeId};
+use crate::eval::{Form, Name, NodeId};
+use crate::library::function;
 
 /// A pattern that is being taken apart. `tests` are in an order that makes each path safe.
 struct Matcher {
@@ -147,7 +148,7 @@ impl Compiler<'_> {
                 let name = self.runtime.code.name(spelling);
                 match matcher.bindings.iter().find(|(other, _)| *other == name) {
                     Some(&(_, earlier)) => {
-                        matcher.tests.push(self.library("equal?", &[earlier, path]))
+                        matcher.tests.push(self.library(function!("equal?"), &[earlier, path]))
                     }
                     None => matcher.bindings.push((name, path)),
                 }
@@ -159,9 +160,9 @@ impl Compiler<'_> {
     fn spine(&mut self, matcher: &mut Matcher, items: &[&Value], tail: Value, mut path: NodeId) {
         let first_new = matcher.pending.len();
         for &item in items {
-            matcher.tests.push(self.library("pair?", &[path]));
-            matcher.pending.push((item.clone(), self.library("car", &[path])));
-            path = self.library("cdr", &[path]);
+            matcher.tests.push(self.library(function!("pair?"), &[path]));
+            matcher.pending.push((item.clone(), self.library(function!("car"), &[path])));
+            path = self.library(function!("cdr"), &[path]);
         }
         matcher.pending.push((tail, path));
         matcher.pending[first_new..].reverse();
@@ -169,9 +170,9 @@ impl Compiler<'_> {
 
     fn equality(&mut self, path: NodeId, datum: &Value) -> Compiled {
         if datum.is_nil() {
-            return Ok(self.library("null?", &[path]));
+            return Ok(self.library(function!("null?"), &[path]));
         }
         let datum = self.literal(datum)?;
-        Ok(self.library("equal?", &[path, datum]))
+        Ok(self.library(function!("equal?"), &[path, datum]))
     }
 }

@@ -3,7 +3,7 @@
 use annai_kanren::Value;
 use annai_problem::{Problem, Shape, Tokens};
 
-use crate::compile::as_call;
+use crate::library::as_call;
 
 /// The completed definitions, given a filling for each hole in the order written.
 pub(crate) fn complete(problem: &Problem, fillings: &[Value]) -> Option<String> {

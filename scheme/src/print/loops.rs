@@ -2,16 +2,14 @@
 
 use annai_kanren::{Atom, Value};
 
-use super::keyword;
-use super::template::instantiate;
 use super::tidy::{Tidier, mentions};
-use crate::compile::as_call;
+use crate::library::{as_call, instantiate, keyword};
 
 /// A comprehension's clause: a variable and its sequence.
-type Lane<'a> = [&'a Value; 2];
+type Clause<'a> = [&'a Value; 2];
 
-fn is_list(lane: &Lane) -> bool {
-    !matches!(as_call(lane[1]), Some(("in-naturals" | "in-list", _)))
+fn is_list(clause: &Clause) -> bool {
+    !matches!(as_call(clause[1]), Some(("in-naturals" | "in-list", _)))
 }
 
 impl Tidier<'_> {
@@ -42,18 +40,18 @@ impl Tidier<'_> {
 
     fn comprehension(&self, head: &str, clauses: &[&Value], body: &Value) -> Option<Value> {
         let (clauses, guard) = match clauses {
-            [lanes @ .., Value::Atom(Atom::Keyword(_)), guard] => (lanes, Some(*guard)),
+            [all @ .., Value::Atom(Atom::Keyword(_)), guard] => (all, Some(*guard)),
             _ => (clauses, None),
         };
-        let lanes: Vec<Lane> =
+        let all: Vec<Clause> =
             clauses.iter().map(|it| it.as_list()?.try_into().ok()).collect::<Option<_>>()?;
-        let is_used = |lane: &Lane| {
-            mentions(body, lane[0]) || guard.is_some_and(|guard| mentions(guard, lane[0]))
+        let is_used = |clause: &Clause| {
+            mentions(body, clause[0]) || guard.is_some_and(|guard| mentions(guard, clause[0]))
         };
-        let used: Vec<Lane> = lanes
+        let used: Vec<Clause> = all
             .iter()
             .enumerate()
-            .filter(|(index, lane)| *index == 0 || is_used(lane))
+            .filter(|(index, clause)| *index == 0 || is_used(clause))
             .map(|it| *it.1)
             .collect();
         let (function, result) = match (head, guard) {
@@ -81,16 +79,16 @@ impl Tidier<'_> {
                 "lambda",
                 &[Value::list(used.iter().map(|it| it[0].clone())), result.clone()],
             );
-            let lists = used.iter().map(|lane| lane[1].clone());
+            let lists = used.iter().map(|clause| clause[1].clone());
             return Some(instantiate(
                 function,
                 &[lambda].into_iter().chain(lists).collect::<Vec<_>>(),
             ));
         }
-        let kept = used.iter().map(|lane| Value::list(lane.map(Value::clone)));
+        let kept = used.iter().map(|clause| Value::list(clause.map(Value::clone)));
         let clauses =
             kept.chain(guard.into_iter().flat_map(|guard| [keyword("when"), guard.clone()]));
-        (used.len() < lanes.len())
+        (used.len() < all.len())
             .then(|| instantiate(head, &[Value::list(clauses.collect::<Vec<_>>()), body.clone()]))
     }
 }

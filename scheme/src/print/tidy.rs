@@ -4,8 +4,7 @@ use std::sync::LazyLock;
 
 use annai_kanren::{Document, Source, Value};
 
-use crate::Library;
-use crate::compile::as_call;
+use crate::library::{Library, as_call, is_atom_pattern};
 use crate::table::Grammar;
 
 /// Patterns that swap operands must not swap them back for ever.
@@ -22,14 +21,6 @@ static IDIOMS: LazyLock<Vec<[Value; 2]>> = LazyLock::new(|| {
 });
 
 type Matches<'a> = Vec<(&'a str, &'a Value)>;
-
-/// Whether a pattern matches just one symbol, string or number.
-pub(crate) fn is_atom_pattern(pattern: &Value) -> bool {
-    match as_call(pattern) {
-        Some((head, quoted)) => head == "quote" && quoted.iter().all(|it| it.as_symbol().is_some()),
-        None => pattern.as_symbol().is_none(),
-    }
-}
 
 /// If all patterns are atoms, the commonest body is taken to stand for any other atom too.
 fn with_default(mut clauses: Vec<[Value; 2]>) -> Vec<[Value; 2]> {
@@ -174,14 +165,13 @@ impl<'a> Tidier<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::runtime::Runtime;
+    use crate::eval::Runtime;
     use annai_problem::Problem;
 
     #[test]
     fn idioms_that_undo_each_other_come_to_an_end() {
         let problem = Problem::from_rows([(vec![1.into()], 1.into())]).unwrap();
-        let grammar =
-            Grammar::new(&problem, Library::Standard, Default::default(), &mut Runtime::new());
+        let grammar = Grammar::new(&problem, Library::Standard, &mut Runtime::new());
         let mut tidier = Tidier::new(&grammar);
         let tidied = tidier.tidy(&"(equal? 5 8)".parse().unwrap());
         assert_eq!((tidied.to_string(), tidier.rewrites < 10), ("(equal? 8 5)".into(), true));

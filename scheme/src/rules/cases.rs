@@ -2,94 +2,112 @@
 //! by its sign. Nested tests find the same programs, but pay for the expression in each of them.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
-use annai_kanren::{Atom, Value};
+use annai_kanren::Value;
 use indexmap::IndexMap;
 
-use super::{Cursor, Proposal};
-use crate::goal::{Goal, Want};
-use crate::print::quoted;
-use crate::print::template::instantiate;
-use crate::runtime::Datum;
-use crate::search::Search;
-use crate::table::{EntryId, Sorts};
+use super::task::gap;
+use super::{Clause, Proposals, Rule, Task};
+use crate::goal::Want;
+use crate::library::{function, instantiate, quoted};
+use crate::rank::WEIGHTS;
+use crate::table::EntryId;
+use crate::value::{Datum, Sort};
 
-const CASES: std::ops::RangeInclusive<usize> = 3..=6;
-const CASE_LENGTH: f32 = 4.0;
-/// What a case adds if one row alone vouches for it.
-const LONE_LENGTH: f32 = 3.0;
-/// The longest symbol and number that are looked at. Longer ones divide any rows somehow.
-const MAX_LENGTHS: [u16; 2] = [9, 7];
+pub(super) const CLAUSES: &[Clause] = &[Clause::new(
+    "caseso",
+    WEIGHTS.cases.clause,
+    |_, goal| goal.wants.len() >= MIN_WANTS,
+    |task| task.start(Cases),
+)
+.conditional()];
+
+const CASES: RangeInclusive<usize> = 3..=6;
+/// With a case for nearly each row, the answer would be a table of the examples.
+const SPARE_WANTS: usize = 2;
+const MIN_WANTS: usize = *CASES.start() + SPARE_WANTS;
+const ROWS_READ_PER_WANT: usize = 4;
 const BY_SIGN: &str = "(if (negative? $0) $1 (if (zero? $0) $2 $3))";
 
-/// The wants for each sign in order, or for each symbol from the commonest.
-type Cases = Vec<(Datum, Vec<Want>)>;
+struct Cases;
 
-impl Search {
-    fn cases(&self, goal: &Goal, id: EntryId) -> Option<Cases> {
-        let (column, mut cases) = (self.tables[goal.table].column(id), IndexMap::new());
-        for &want in goal.wants.iter().filter(|want| want.value != Datum::FAILED) {
-            let value = Some(column[want.row as usize]).filter(|&it| it != Datum::FAILED)?;
-            let case = value.as_integer().map_or(Some(value), |it| Datum::integer(it.signum()))?;
-            cases.entry(case.key()).or_insert((case, Vec::new())).1.push(want);
-        }
-        let mut cases: Cases = cases.into_values().collect();
-        cases.sort_by_key(|(case, wants)| (case.as_integer(), Reverse(wants.len())));
-        CASES.contains(&cases.len()).then_some(cases)
+/// The wants for each sign in order, or for each symbol from the commonest.
+fn cases(task: &Task, id: EntryId) -> Option<Vec<(Datum, Vec<Want>)>> {
+    let (column, mut cases) = (task.column(id), IndexMap::new());
+    for &want in task.goal.wants.iter().filter(|want| want.value != Datum::FAILED) {
+        let value = Some(column[want.row]).filter(|&value| value != Datum::FAILED)?;
+        let case =
+            value.as_integer().map_or(Some(value), |number| Datum::integer(number.signum()))?;
+        cases.entry(case.key()).or_insert((case, Vec::new())).1.push(want);
     }
+    let mut cases: Vec<_> = cases.into_values().collect();
+    cases.sort_by_key(|(case, wants)| (case.as_integer(), Reverse(wants.len())));
+    CASES.contains(&cases.len()).then_some(cases)
+}
+
+impl Rule for Cases {
+    type Witness = EntryId;
 
     #[inline]
-    pub(super) fn try_cases(&mut self, goal: &Goal, cursor: &mut Cursor, id: EntryId) -> usize {
-        let table = &self.tables[goal.table];
-        let (entry, grammar) = (&table.entries[id as usize], &self.tables.grammar);
-        cursor.is_scanning = table.level_at(id as usize) <= usize::from(MAX_LENGTHS[0]);
-        let is_number = entry.sorts.only(Sorts::INTEGER);
-        let is_allowed = match is_number {
-            true => grammar.length_of("negative?").is_some() && grammar.can_write(BY_SIGN),
-            false => entry.sorts.only(Sorts::ATOM) && grammar.can_write("match quote"),
+    fn inspect(
+        &mut self,
+        task: &mut Task,
+        proposals: &mut Proposals<EntryId>,
+        id: EntryId,
+    ) -> usize {
+        let (weights, entry, grammar) = (WEIGHTS.cases, task.entry(id), &task.tables.grammar);
+        proposals.is_open = task.table().level_of(id) <= usize::from(weights.longest_symbol);
+        let is_number = entry.sorts.only(Sort::INTEGER);
+        let is_subject = if is_number {
+            entry.traits.length <= weights.longest_number
+                && grammar.length_of(function!("negative?")).is_some()
+                && grammar.can_write(BY_SIGN)
+        } else {
+            entry.traits.length <= weights.longest_symbol
+                && entry.sorts.only(Sort::ATOM)
+                && grammar.can_write("match quote")
         };
-        let is_short = entry.traits.length <= MAX_LENGTHS[usize::from(is_number)];
-        if !is_allowed || !is_short || entry.traits.uses & table.speculative != 0 {
+        if !is_subject || task.table().is_guess(entry) {
             return 0;
         }
-        // With a case for nearly each row, the answer would be a table of the examples.
-        if let Some(cases) =
-            self.cases(goal, id).filter(|it| it.len() + 2 <= goal.definite().count())
+        if let Some(cases) = cases(task, id)
+            .filter(|cases| cases.len() + SPARE_WANTS <= task.goal.definite().count())
         {
-            let own = f32::from(entry.traits.length);
             let lone = cases.iter().filter(|(_, wants)| wants.len() == 1).count() as f32;
-            let neglect = entry.traits.neglect(goal.expected, 0.4 * self.price_of_neglect);
-            cursor.propose(Proposal {
-                score: 0.15 * (own - 4.0) + 0.5 * lone + f32::from(is_number),
-                length: own + CASE_LENGTH * cases.len() as f32 + LONE_LENGTH * lone + neglect,
-                witnesses: [id, 0],
-                ..Proposal::default()
+            let length =
+                entry.length() + weights.case * cases.len() as f32 + weights.lone_case * lone;
+            let score = weights.subject.at(entry.length())
+                + weights.per_lone_case * lone
+                + weights.by_sign * f32::from(is_number);
+            proposals.propose(
+                id,
+                length + task.neglect(&entry.traits, WEIGHTS.neglect.share_in_test),
+                score,
+            );
+        }
+        ROWS_READ_PER_WANT * task.goal.wants.len()
+    }
+
+    /// The expression with a gap for each branch, and then each gap with its goal.
+    fn answer(&self, task: &mut Task, id: EntryId) -> Option<Value> {
+        let (cases, mut operands) = (cases(task, id)?, vec![task.written(id)?]);
+        let is_by_sign = cases[0].0.as_integer().is_some();
+        for (number, &(case, _)) in cases.iter().enumerate() {
+            operands.push(if is_by_sign {
+                gap(number)
+            } else {
+                Value::list([quoted(task.heap().export(case)?), gap(number)])
             });
         }
-        4 * goal.wants.len()
-    }
-
-    /// The expression with an unknown for each branch, and then each unknown with its goal.
-    pub(super) fn cases_answer(&mut self, goal: &Goal, proposal: Proposal) -> Option<Value> {
-        let cases = self.cases(goal, proposal.witnesses[0])?;
-        let subject = self.written(goal, proposal.witnesses[0])?;
-        let branches: Vec<Value> =
-            (0..cases.len() as u32).map(|it| Atom::Unknown(it).into()).collect();
-        let expression = match cases[0].0.as_integer() {
-            Some(_) => instantiate(BY_SIGN, &[&[subject], &branches[..]].concat()),
-            None => self.match_form(subject, &cases, &branches)?,
-        };
-        let parts = branches.into_iter().zip(cases).map(|(branch, (_, wants))| {
-            Value::cons(branch, self.part(goal, goal.table, wants, &[], None))
-        });
-        Some(Value::list([expression, Value::list(parts.collect::<Vec<_>>())]))
-    }
-
-    fn match_form(&self, subject: Value, cases: &Cases, branches: &[Value]) -> Option<Value> {
-        let mut form = vec![Value::symbol("match"), subject];
-        for ((case, _), branch) in cases.iter().zip(branches) {
-            form.push(Value::list([quoted(self.runtime.heap.export(*case)?), branch.clone()]));
-        }
-        Some(Value::list(form))
+        let parts = cases
+            .into_iter()
+            .enumerate()
+            .map(|(number, (_, wants))| Value::cons(gap(number), task.part(wants)));
+        let parts = Value::list(parts.collect::<Vec<_>>());
+        Some(Value::list([
+            instantiate(if is_by_sign { BY_SIGN } else { "match" }, &operands),
+            parts,
+        ]))
     }
 }

@@ -1,85 +1,102 @@
 //! The rule that finds a constant divisor, which need not be in the table.
 
 use annai_kanren::Value;
+use annai_synth::Length;
 
-use super::{Cursor, Proposal};
-use crate::goal::Goal;
-use crate::print::template::instantiate;
-use crate::runtime::{Datum, common_divisor};
-use crate::search::Search;
-use crate::table::{EntryId, Sorts};
+use super::{Clause, Proposals, Rule, Task};
+use crate::library::{FunctionId, common_divisor, function, instantiate};
+use crate::rank::WEIGHTS;
+use crate::table::EntryId;
+use crate::value::{Datum, Sort};
 
-/// A function, and the divisor with which it takes each dividend to its result.
-type Division = (&'static str, fn(&mut dyn Iterator<Item = Option<(i64, i64)>>) -> Option<i64>);
+pub(super) const CLAUSES: &[Clause] = &[Clause::new(
+    "divisoro",
+    WEIGHTS.operand.divisor_clause,
+    |_, goal| goal.wants_numbers(),
+    |task| task.start(Division),
+)
+.undoing(function!("modulo"))];
 
-const DIVISIONS: [Division; 2] = [("modulo", modulus), ("quotient", divisor)];
+const ROWS_READ: usize = 12;
+
+/// Each dividend with its result, if both are integers.
+type Rows<'a> = &'a mut dyn Iterator<Item = Option<(i64, i64)>>;
+/// A function, and how to find its divisor.
+type Way = (FunctionId, fn(Rows) -> Option<i64>);
+
+const WAYS: [Way; 2] = [(function!("modulo"), modulus), (function!("quotient"), divisor)];
+
+struct Division;
 
 /// The greatest modulus that fits.
-fn modulus(rows: &mut dyn Iterator<Item = Option<(i64, i64)>>) -> Option<i64> {
+fn modulus(rows: Rows) -> Option<i64> {
     let (mut modulus, mut most) = (0, 0);
     for row in rows {
         let (dividend, result) = row.filter(|&(_, result)| result >= 0)?;
         (modulus, most) = (common_divisor(modulus, dividend - result)?, most.max(result));
-        (modulus == 0 || modulus > most).then_some(())?;
+        if modulus != 0 && modulus <= most {
+            return None;
+        }
     }
     Some(modulus)
 }
 
 /// The divisor, if the rows leave just one.
-fn divisor(rows: &mut dyn Iterator<Item = Option<(i64, i64)>>) -> Option<i64> {
+fn divisor(rows: Rows) -> Option<i64> {
     let (mut least, mut most) = (2, i64::MAX);
     for row in rows {
         let (dividend, result) = row.filter(|&(dividend, result)| dividend >= 0 && result >= 0)?;
-        (least, most) = (
-            least.max(dividend / (result + 1) + 1),
-            most.min(dividend.checked_div(result).unwrap_or(most)),
-        );
-        (least <= most).then_some(())?;
+        least = least.max(dividend / (result + 1) + 1);
+        most = most.min(dividend.checked_div(result).unwrap_or(most));
+        if least > most {
+            return None;
+        }
     }
     (least == most).then_some(least)
 }
 
-impl Search {
-    fn divisor_of(&self, goal: &Goal, dividend: EntryId, division: usize) -> Option<i64> {
-        let column = self.tables[goal.table].column(dividend);
-        let mut rows = goal
-            .wants
-            .iter()
-            .map(|want| column[want.row as usize].as_integer().zip(want.value.as_integer()));
-        DIVISIONS[division].1(&mut rows).filter(|&divisor| divisor > 1)
-    }
+fn divisor_of(task: &Task, (dividend, way): (EntryId, usize)) -> Option<i64> {
+    let column = task.column(dividend);
+    let mut rows = task
+        .goal
+        .wants
+        .iter()
+        .map(|want| column[want.row].as_integer().zip(want.value.as_integer()));
+    WAYS[way].1(&mut rows).filter(|&divisor| divisor > 1)
+}
+
+impl Rule for Division {
+    /// The dividend, and one of the [`WAYS`].
+    type Witness = (EntryId, usize);
 
     #[inline]
-    pub(super) fn try_dividing(&mut self, goal: &Goal, cursor: &mut Cursor, id: EntryId) -> usize {
-        let (entry, grammar) =
-            (&self.tables[goal.table].entries[id as usize], &self.tables.grammar);
-        if !entry.sorts.has(Sorts::INTEGER) {
+    fn inspect(
+        &mut self,
+        task: &mut Task,
+        proposals: &mut Proposals<Self::Witness>,
+        id: EntryId,
+    ) -> usize {
+        let entry = task.entry(id);
+        if !entry.sorts.has(Sort::INTEGER) {
             return 0;
         }
-        for (division, (name, _)) in DIVISIONS.iter().enumerate() {
-            let Some(divisor) = self.divisor_of(goal, id, division).and_then(Datum::integer) else {
-                continue;
-            };
-            let Some(own) = grammar.length_of(name) else { continue };
-            let neglect = entry.traits.neglect(goal.expected, self.price_of_neglect);
-            let length = own
-                + f32::from(entry.traits.length)
-                + grammar.literal_length(&self.runtime.heap, divisor)
-                + neglect;
-            let proposal = Proposal {
-                length,
-                witnesses: [id, 0],
-                variant: division as u32,
-                ..Proposal::default()
-            };
-            cursor.propose_sure(proposal, length, self.slack);
+        for (way, &(function, _)) in WAYS.iter().enumerate() {
+            let divisor = divisor_of(task, (id, way)).and_then(Datum::integer);
+            if let Some((divisor, own)) = divisor.zip(task.tables.grammar.length_of(function)) {
+                let length = own
+                    + entry.length()
+                    + task.literal_length(divisor)
+                    + task.neglect(&entry.traits, 1.0);
+                proposals.propose_sure((id, way), length, Length::ZERO, task.slack);
+            }
         }
-        12
+        ROWS_READ
     }
 
-    pub(super) fn dividing_answer(&mut self, goal: &Goal, proposal: Proposal) -> Option<Value> {
-        let (dividend, division) = (proposal.witnesses[0], proposal.variant as usize);
-        let divisor = self.divisor_of(goal, dividend, division)?;
-        Some(instantiate(DIVISIONS[division].0, &[self.written(goal, dividend)?, divisor.into()]))
+    fn answer(&self, task: &mut Task, (id, way): Self::Witness) -> Option<Value> {
+        Some(instantiate(
+            WAYS[way].0.text,
+            &[task.written(id)?, divisor_of(task, (id, way))?.into()],
+        ))
     }
 }

@@ -1,144 +1,139 @@
 //! The rule that takes a whole expression from the table.
 
 use annai_kanren::Value;
+use annai_synth::Length;
 
-use super::{Cursor, Proposal};
-use crate::goal::{Goal, Want};
-use crate::print::quoted;
-use crate::runtime::{Datum, HoleId};
-use crate::search::Search;
-use crate::sketch::{Fit, SketchId};
-use crate::table::{Entry, EntryId, Sorts, Traits};
+use super::{Clause, Proposals, Rule, Task};
+use crate::eval::HoleId;
+use crate::goal::{SketchId, Want};
+use crate::library::quoted;
+use crate::rank::WEIGHTS;
+use crate::sketch::Fit;
+use crate::table::{EntryId, Traits};
+use crate::value::{Datum, Sort};
 
-/// The variant of a proposal that writes the wanted value out.
-const LITERAL: u32 = 1;
-/// Puts a filling that is slow, and so most likely loops, after those that are not.
-const SLOW_SCORE: f32 = 2.0;
+pub(super) const CLAUSES: &[Clause] =
+    &[Clause::new("tableo", 0.0, |_, _| true, |task| task.start(Lookup)).leaf()];
+
+struct Lookup;
+
+/// An entry, or else the wanted value written out.
+type Witness = Option<EntryId>;
 
 /// What is added to the length of a constant that only one row vouches for.
-pub(super) fn rote_length(value: Datum) -> f32 {
-    if value.as_integer().is_some_and(|number| number != 0) { 4.0 } else { 0.0 }
+pub(super) fn lone_constant(value: Datum) -> Length {
+    if value.as_integer().is_some_and(|number| number != 0) {
+        WEIGHTS.constant.for_one_row
+    } else {
+        Length::ZERO
+    }
 }
 
-impl Search {
+/// What makes an expression whose first value is `value` less likely for this goal in particular.
+fn surcharge(task: &Task, traits: &Traits, value: Datum) -> Length {
+    let is_base_case =
+        task.goal.opening.is_some_and(|(_, hole)| task.tables.runtime.holes[hole].is_base_case);
+    let is_lone = traits.uses == 0 && !is_base_case && !task.goal.has_several_values();
+    Length::from(task.table().body.as_ref().map_or(0, |body| body.detour(traits.uses)))
+        + task.neglect(traits, 1.0)
+        + if is_lone { lone_constant(value) } else { Length::ZERO }
+}
+
+fn length_of(task: &Task, id: EntryId) -> Length {
+    task.entry(id).length() + surcharge(task, &task.entry(id).traits, task.column(id)[0])
+}
+
+/// Proposes an entry for an open hole, if the examples can still be run through the sketch.
+fn try_filling(
+    task: &mut Task,
+    proposals: &mut Proposals<Witness>,
+    opening: (SketchId, HoleId),
+    id: EntryId,
+) {
+    let (weights, entry, length) = (WEIGHTS.lookup, *task.entry(id), length_of(task, id));
+    let (hole, is_data) = (&task.tables.runtime.holes[opening.1], !entry.sorts.only(Sort::BOOLEAN));
+    if length >= task.max_length || hole.is_test && is_data {
+        return;
+    }
+    let score = weights.per_length * length.0 - weights.discount
+        + weights.data_as_test * f32::from(hole.is_tested && is_data);
+    let fit = task.sketches.fit(task.tables, opening, entry.node);
+    let sketch = &task.sketches.open[opening.0];
+    match fit {
+        Fit::Fails => {}
+        Fit::Slow => proposals.propose(Some(id), length, score + weights.slow),
+        Fit::Passes if sketch.open.len() > 1 || sketch.has_slow_cases => {
+            proposals.propose(Some(id), length, score)
+        }
+        Fit::Passes => {
+            let slack =
+                task.slack + sketch.unused.most(opening.1, task.sketches.start.price_of_neglect);
+            proposals.propose_sure(Some(id), length, Length::ZERO, slack);
+        }
+    }
+}
+
+impl Rule for Lookup {
+    type Witness = Witness;
+
     /// Proposes the goal's value, if it has just one. A pair needs two rows to vouch for it.
-    pub(super) fn propose_literal(&mut self, goal: &Goal, cursor: &mut Cursor) {
-        let Some(first) = goal.definite().next() else { return };
-        let is_vouched_for = goal.definite().count() > 1 || !first.value.is_pair();
-        if is_vouched_for && goal.definite().all(|want| want.value.equals(first.value)) {
-            let length = self.tables.grammar.literal_length(&self.runtime.heap, first.value)
-                + self.surcharge(goal, &Traits::default(), first.value);
-            let proposal = Proposal {
-                length,
-                variant: LITERAL,
-                score: 0.3 * (length - 3.0),
-                ..Proposal::default()
-            };
-            let is_listed =
-                self.tables.grammar.fixed.iter().any(|leaf| leaf.values[0] == first.value);
-            match goal.is_closed() {
-                true => cursor.propose_sure(proposal, length, self.slack),
-                false if !is_listed => cursor.propose(proposal),
-                false => {}
-            }
+    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<Witness>) {
+        let goal = task.goal;
+        let Some(Want { value, .. }) = goal.definite().next() else { return };
+        if value.is_pair() && !goal.has_several_values()
+            || !goal.definite().all(|want| want.value.equals(value))
+        {
+            return;
+        }
+        let length = task.literal_length(value) + surcharge(task, &Traits::default(), value);
+        if goal.is_closed() {
+            proposals.propose_sure(None, length, Length::ZERO, task.slack);
+        } else if task.tables.grammar.fixed.iter().all(|leaf| leaf.values[0] != value) {
+            proposals.propose(None, length, WEIGHTS.lookup.literal.at(length));
         }
     }
 
-    /// What makes an expression whose first value is `value` less likely for this goal in particular.
-    fn surcharge(&self, goal: &Goal, traits: &Traits, value: Datum) -> f32 {
-        let is_base_case =
-            goal.opening.is_some_and(|(_, hole)| self.runtime.holes[hole as usize].is_base_case);
-        let is_rote = traits.uses == 0 && !is_base_case && goal.definite().nth(1).is_none();
-        f32::from(self.tables[goal.table].binder.as_ref().map_or(0, |it| it.detour(traits.uses)))
-            + traits.neglect(goal.expected, self.price_of_neglect)
-            + if is_rote { rote_length(value) } else { 0.0 }
-    }
-
-    /// Asks the table's index, in place of a scan.
-    pub(super) fn look_up(&mut self, goal: &Goal, cursor: &mut Cursor) {
-        let table = &self.tables[goal.table];
-        cursor.position = table.entries.len();
-        if let Some(entry) = table.find(goal.wants.iter().map(|want| want.value)) {
-            let traits = &table.entries[entry as usize].traits;
-            let length =
-                f32::from(traits.length) + self.surcharge(goal, traits, goal.wants[0].value);
-            cursor.propose_sure(
-                Proposal { length, witnesses: [entry, 0], ..Proposal::default() },
-                length,
-                0.0,
-            );
+    fn look_up(&mut self, task: &Task, proposals: &mut Proposals<Witness>) -> bool {
+        let (goal, table) = (task.goal, task.table());
+        let column = || goal.wants.iter().map(|want| want.value);
+        let is_whole = goal.is_closed() && goal.wants.len() == table.rows;
+        let is_indexed =
+            is_whole && !task.tables.grammar.has_contexts && table.is_indexed(column(), goal.sorts);
+        if let Some(id) = is_indexed.then(|| table.find(column())).flatten() {
+            proposals.propose_sure(Some(id), length_of(task, id), Length::ZERO, Length::ZERO);
         }
+        is_indexed
     }
 
     #[inline]
-    pub(super) fn try_entry(
+    fn inspect(
         &mut self,
-        goal: &Goal,
-        cursor: &mut Cursor,
+        task: &mut Task,
+        proposals: &mut Proposals<Witness>,
         id: EntryId,
-        max_length: f32,
     ) -> usize {
-        let table = &self.tables[goal.table];
-        let (entry, column) = (&table.entries[id as usize], table.column(id));
-        if goal.sorts.values != 0 && !entry.sorts.has(goal.sorts.values)
-            || entry.sorts.has(Sorts::PROCEDURE)
+        let (goal, entry, column) = (task.goal, task.entry(id), task.column(id));
+        if !goal.sorts.values.is_empty() && !entry.sorts.has(goal.sorts.values)
+            || entry.sorts.has(Sort::PROCEDURE)
         {
             return 0;
         }
         let misses =
-            |want: &Want| !want.admits(column[want.row as usize]) && want.binds(table, entry);
+            |want: &Want| !want.admits(column[want.row]) && want.binds(task.table(), entry);
         if let Some(miss) = goal.wants.iter().position(misses) {
             return 1 + miss;
         }
-        let length =
-            f32::from(entry.traits.length) + self.surcharge(goal, &entry.traits, column[0]);
-        let proposal = Proposal {
-            length,
-            score: 0.1 * length - 0.6,
-            witnesses: [id, 0],
-            ..Proposal::default()
-        };
         match goal.opening {
-            None => cursor.propose_sure(proposal, length, self.slack),
-            Some(opening) if length < max_length => {
-                self.try_filling(opening, *entry, proposal, cursor)
-            }
-            Some(_) => {}
+            None => proposals.propose_sure(Some(id), length_of(task, id), Length::ZERO, task.slack),
+            Some(opening) => try_filling(task, proposals, opening, id),
         }
         goal.wants.len()
     }
 
-    /// Proposes an entry for an open hole, if the examples can still be run through the sketch.
-    fn try_filling(
-        &mut self,
-        (sketch, hole): (SketchId, HoleId),
-        entry: Entry,
-        proposal: Proposal,
-        cursor: &mut Cursor,
-    ) {
-        let (place, is_test) =
-            (&self.runtime.holes[hole as usize], entry.sorts.only(Sorts::BOOLEAN));
-        let score = proposal.score + if place.is_tested && !is_test { 4.0 } else { 0.0 };
-        let fit =
-            if place.is_test && !is_test { Fit::Fails } else { self.fit(sketch, hole, entry.node) };
-        let sketch = &self.sketches[sketch];
-        match fit {
-            Fit::Fails => {}
-            Fit::Slow => cursor.propose(Proposal { score: score + SLOW_SCORE, ..proposal }),
-            Fit::Passes if sketch.open.len() > 1 || sketch.has_slow_cases => {
-                cursor.propose(Proposal { score, ..proposal });
-            }
-            Fit::Passes => {
-                let slack = self.slack + sketch.most_neglect(hole, self.price_of_neglect);
-                cursor.propose_sure(proposal, proposal.length, slack);
-            }
-        }
-    }
-
-    pub(super) fn table_answer(&mut self, goal: &Goal, proposal: Proposal) -> Option<Value> {
-        match proposal.variant {
-            LITERAL => self.runtime.heap.export(goal.definite().next()?.value).map(quoted),
-            _ => self.written(goal, proposal.witnesses[0]),
+    fn answer(&self, task: &mut Task, witness: Witness) -> Option<Value> {
+        match witness {
+            Some(id) => task.written(id),
+            None => task.heap().export(task.goal.definite().next()?.value).map(quoted),
         }
     }
 }

@@ -2,172 +2,139 @@
 //!
 //! A rule first makes *proposals*, which are cheap, mostly by scanning a table for a *witness*: an
 //! entry that can be one operand. A proposal becomes an answer, with its goals, when its turn comes.
+//!
+//! A new rule is a file here, its name in `rules!`, and its clause in `scheme.scm`.
 
-mod cases;
-mod conditionals;
+mod clause;
 mod cursor;
-mod division;
-mod filters;
-mod lookup;
-mod loops;
-mod operands;
-mod positions;
-mod structure;
+mod proposals;
+mod task;
 
-pub(super) use cursor::{Cursor, Proposal, RANK_WEIGHT};
+use annai_kanren::{Question, Reply};
+use annai_synth::{Length, Work};
+use rustc_hash::FxHashMap;
 
-use super::goal::{Goal, MAX_DEPTH};
-use super::runtime::Undo;
-use super::search::Search;
-use super::table::Sorts;
+pub(crate) use clause::Clause;
+pub(crate) use proposals::{Proposal, Proposals};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Rule {
-    Table,
-    Cons,
-    Snoc,
-    Reverse,
-    Undo(Undo),
-    Divide,
-    Map,
-    Splice,
-    Filter,
-    Sum,
-    Select,
-    Repeat,
-    Range,
-    Update,
-    Cover,
-    Split,
-    Cases,
-    Call,
-    Scheme,
+use crate::goal::{Goal, GoalId};
+use crate::rank::WEIGHTS;
+use crate::sketch::{Sketches, Start};
+use crate::table::{PriceList, Tables};
+use clause::{Frequency, Rule};
+use cursor::AnyCursor;
+use task::Task;
+
+macro_rules! rules {
+    ($($rule:ident,)*) => {
+        $(mod $rule;)*
+        const SECTIONS: &[&[Clause]] = &[$($rule::CLAUSES),*];
+    };
 }
 
-/// A rule, with its oracle's name, the operator that it needs, and the score of trying it.
-pub(super) struct Clause {
-    pub(super) rule: Rule,
-    pub(super) oracle: &'static str,
-    pub(super) operator: Option<&'static str>,
-    pub(super) score: f32,
+// In the order of the clauses of `evalo`.
+rules! {
+    lookup,
+    structure,
+    operand,
+    division,
+    map,
+    filter,
+    selection,
+    repetition,
+    range,
+    update,
+    cover,
+    split,
+    cases,
+    call,
+    scheme,
 }
 
-const fn clause(
-    rule: Rule,
-    oracle: &'static str,
-    operator: Option<&'static str>,
-    score: f32,
-) -> Clause {
-    Clause { rule, oracle, operator, score }
+const BYTES_PER_CURSOR: usize = 600;
+
+pub(crate) fn clauses() -> impl Iterator<Item = &'static Clause> {
+    SECTIONS.iter().copied().flatten()
 }
 
-/// In the order of the clauses of `evalo`.
-pub(super) const CLAUSES: [Clause; 24] = [
-    clause(Rule::Table, "tableo", None, 0.0),
-    clause(Rule::Cons, "unconso", Some("cons"), 0.1),
-    clause(Rule::Snoc, "unsnoco", Some("(append $1 (list $0))"), 0.7),
-    clause(Rule::Reverse, "unreverseo", Some("reverse"), 2.0),
-    clause(Rule::Undo(Undo::Prefix), "prefixo", Some("append"), 0.7),
-    clause(Rule::Undo(Undo::Suffix), "suffixo", Some("append"), 1.0),
-    clause(Rule::Undo(Undo::Addend), "addendo", Some("+"), 1.2),
-    clause(Rule::Undo(Undo::Minuend), "minuendo", Some("-"), 1.8),
-    clause(Rule::Undo(Undo::Subtrahend), "subtrahendo", Some("-"), 1.8),
-    clause(Rule::Undo(Undo::Factor), "factoro", Some("*"), 1.0),
-    clause(Rule::Divide, "divisoro", Some("modulo"), 0.7),
-    clause(Rule::Map, "unmapo", Some("map"), 0.2),
-    clause(Rule::Splice, "unspliceo", Some("append-map"), 0.5),
-    clause(Rule::Filter, "unfiltero", Some("filter"), 0.2),
-    clause(Rule::Sum, "unsumo", Some(filters::SUM), 0.5),
-    clause(Rule::Select, "unselecto", Some("take"), 1.2),
-    clause(Rule::Repeat, "unrepeato", Some("make-list"), 0.2),
-    clause(Rule::Range, "unrangeo", Some("(range $0 (add1 $1))"), 0.0),
-    clause(Rule::Update, "unseto", Some("list-set"), 0.5),
-    clause(Rule::Cover, "covero", None, 0.7),
-    clause(Rule::Split, "splito", None, 2.0),
-    clause(Rule::Cases, "caseso", None, 0.3),
-    clause(Rule::Call, "callo", None, 1.0),
-    clause(Rule::Scheme, "schemeo", None, 2.0),
-];
-
-/// A set of rules.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Rules(u32);
-
-impl Rule {
-    pub(super) fn index(self) -> usize {
-        CLAUSES.iter().position(|clause| clause.rule == self).unwrap_or_default()
-    }
+/// The clauses of one search, and how far each has come on each goal.
+pub(crate) struct Rules {
+    /// Each with the score of trying it, for each [`PriceList`].
+    clauses: Vec<(&'static Clause, [f32; 3])>,
+    cursors: FxHashMap<(GoalId, usize), Box<dyn AnyCursor>>,
+    /// How much longer than the shortest so far a solution of a goal may be.
+    pub(crate) slack: Length,
+    /// The work that a cursor may do at no score, which is about what its goal has cost already.
+    free_work: Work,
 }
 
 impl Rules {
-    pub(super) fn bits(self) -> u64 {
-        self.0.into()
-    }
-}
-
-impl FromIterator<Rule> for Rules {
-    fn from_iter<I: IntoIterator<Item = Rule>>(rules: I) -> Self {
-        Self(rules.into_iter().fold(0, |bits, rule| bits | 1 << rule.index()))
-    }
-}
-
-impl Search {
-    /// The length of each clause's own form, or `None` if the problem may not use it.
-    pub(super) fn clause_lengths(grammar: &super::table::Grammar) -> [Option<f32>; CLAUSES.len()] {
-        CLAUSES.map(|clause| clause.operator.map_or(Some(0.0), |name| grammar.length_of(name)))
+    pub(crate) fn new(start: &Start) -> Self {
+        let clauses = clauses().map(|clause| (clause, [clause.score; 3])).collect();
+        let free_work = WEIGHTS.work.least_free.max(WEIGHTS.work.free_per_part * start.size());
+        Self { clauses, cursors: FxHashMap::default(), slack: Length::ZERO, free_work }
     }
 
-    /// The score of trying a clause on `goal`, which is infinite if it cannot apply.
-    pub(super) fn clause_score(&self, goal: &Goal, index: usize) -> f32 {
-        /// Most forms are seldom needed where a sketch is open, and each costs a run of the examples.
-        const OPEN_SURCHARGE: f32 = 1.0;
-        let (rule, sorts) = (CLAUSES[index].rule, goal.sorts);
-        let is_list = sorts.only(Sorts::ANY_LIST) && sorts.has(Sorts::LIST);
-        let is_test =
-            goal.opening.is_some_and(|(_, hole)| self.runtime.holes[hole as usize].is_test);
-        let applies = match rule {
-            Rule::Table => return 0.0,
-            Rule::Cons => sorts.only(Sorts::PAIR) || sorts.values == 0 && !is_test,
-            Rule::Select => goal.is_closed() && goal.wants.len() > 2 && !sorts.has(Sorts::BOOLEAN),
-            Rule::Snoc => sorts.only(Sorts::LIST),
-            Rule::Filter
-            | Rule::Splice
-            | Rule::Reverse
-            | Rule::Repeat
-            | Rule::Range
-            | Rule::Update => is_list && goal.is_closed(),
-            Rule::Undo(Undo::Prefix | Undo::Suffix) | Rule::Map => is_list,
-            Rule::Undo(_) => sorts.only(Sorts::INTEGER),
-            Rule::Divide | Rule::Sum => {
-                sorts.only(Sorts::INTEGER) && goal.is_closed() && goal.wants.len() > 2
-            }
-            Rule::Cover => goal.wants.len() > 1 && sorts.values != 0,
-            Rule::Split => goal.wants.len() > if goal.is_closed() { 3 } else { 1 },
-            Rule::Cases => goal.wants.len() > 4,
-            Rule::Call => !goal.is_closed(),
-            Rule::Scheme => goal.is_closed() && goal.wants.len() > 1,
-        };
-        let is_allowed = goal.barred.0 >> index & 1 == 0 && goal.depth < MAX_DEPTH;
-        let is_base_case = !goal.is_closed()
-            && sorts.values != 0
-            && self.tables[goal.table].speculative == 0
-            && self.tables[goal.table].leaves.iter().all(|it| !it.is_call);
-        let is_usual = goal.is_closed()
-            || matches!(rule, Rule::Cons | Rule::Cover | Rule::Split | Rule::Cases | Rule::Call);
-        match applies && is_allowed && self.lengths[index].is_some() {
-            true => {
-                self.scores[self.tables[goal.table].tariff()][index]
-                    + OPEN_SURCHARGE
-                        * f32::from(
-                            u8::from(!is_usual) + 2 * u8::from(is_base_case && rule != Rule::Cons),
-                        )
-            }
-            false => f32::INFINITY,
+    /// Adds to the score of each clause, in the tables that have these `prices`.
+    pub(crate) fn surcharge(&mut self, prices: PriceList, surcharge: impl Fn(&Clause) -> f32) {
+        for (clause, scores) in &mut self.clauses {
+            scores[prices as usize] = (clause.score + surcharge(clause)).max(0.0);
         }
     }
 
-    /// The length of the form that `rule` undoes.
-    fn length_of(&self, rule: Rule) -> f32 {
-        self.lengths[rule.index()].unwrap_or_default()
+    /// The score of trying each clause on `goal`, which is infinite if it cannot apply.
+    pub(crate) fn scores(&self, tables: &Tables, goal: &Goal) -> impl Iterator<Item = f32> {
+        let table = &tables[goal.table];
+        let is_base_case = !goal.is_closed()
+            && !goal.sorts.values.is_empty()
+            && table.speculative == 0
+            && table.leaves.iter().all(|leaf| !leaf.is_call);
+        self.clauses.iter().map(move |(clause, scores)| {
+            if !clause.applies_to(tables, goal) {
+                return f32::INFINITY;
+            }
+            let is_rare = !goal.is_closed() && clause.in_sketch == Frequency::Seldom;
+            let is_misplaced = is_base_case && clause.in_sketch != Frequency::EvenInBaseCase;
+            let surcharge = WEIGHTS.rule.in_open_sketch * f32::from(is_rare)
+                + WEIGHTS.rule.in_base_case * f32::from(is_misplaced);
+            scores[table.prices as usize] + surcharge
+        })
     }
+
+    /// Replies to a question for the oracle of a clause, about a goal.
+    pub(crate) fn ask(
+        &mut self,
+        tables: &mut Tables,
+        sketches: &mut Sketches,
+        question: &Question,
+    ) -> Option<Reply> {
+        let index = self.clauses.iter().position(|(clause, _)| clause.oracle == question.name)?;
+        let ((id, goal), (clause, _)) =
+            (sketches.goals.named(question.inputs.first()?)?, self.clauses[index]);
+        let (own_length, max_length) =
+            (clause.length(&tables.grammar)?, Length(question.max_length));
+        let (slack, free_work) = (self.slack, self.free_work);
+        let task = &mut Task {
+            tables,
+            sketches,
+            goal: &goal,
+            clause,
+            own_length,
+            max_length,
+            slack,
+            free_work,
+        };
+        let cursor = self.cursors.entry((id, index)).or_insert_with(|| {
+            task.tables.budget.bytes += BYTES_PER_CURSOR;
+            (clause.start)(task)
+        });
+        Some(cursor.reply(task, question))
+    }
+}
+
+#[test]
+fn the_rules_are_in_the_order_of_their_clauses() {
+    let places: Vec<_> =
+        clauses().map(|clause| crate::SOURCE.find(&format!("({} goal", clause.oracle))).collect();
+    assert!(places[0].is_some() && places.is_sorted(), "{places:?}");
 }

@@ -1,71 +1,98 @@
-//! The rules that need no witness: `cons`, its mirror image, and `reverse`.
+//! The rule that needs no witness: it undoes `cons`, its mirror image, or `reverse`.
 
 use annai_kanren::Value;
 
-use super::{Cursor, Proposal, Rule};
-use crate::goal::{Goal, Want};
-use crate::runtime::{Datum, Heap, Undo, reverse};
-use crate::search::Search;
-use crate::table::Sorts;
+use super::{Clause, Frequency, Proposals, Rule, Task};
+use crate::goal::{Goal, Part};
+use crate::library::{function, reverse};
+use crate::rank::WEIGHTS;
+use crate::table::{Tables, Uses};
+use crate::value::{Datum, Heap, Sort};
 
-/// A list is taken apart from the front first, and then from the back.
-pub(super) const FRONT_RULES: [Rule; 2] = [Rule::Cons, Rule::Undo(Undo::Prefix)];
-const BARRED_AFTER_REVERSE: [Rule; 5] =
-    [Rule::Reverse, Rule::Cons, Rule::Snoc, Rule::Undo(Undo::Prefix), Rule::Undo(Undo::Suffix)];
-/// The score of peeling an item off lists that give no sign of having been built that way.
-const UNPROMPTED: f32 = 0.9;
+pub(super) const CLAUSES: &[Clause] = &[
+    Clause::new("unconso", WEIGHTS.structure.cons_clause, may_be_pair, |task| {
+        task.start(Structure::Cons)
+    })
+    .undoing(function!("cons"))
+    .in_sketch(Frequency::EvenInBaseCase),
+    Clause::new("unsnoco", WEIGHTS.structure.snoc_clause, is_full_list, |task| {
+        task.start(Structure::Snoc)
+    })
+    .undoing(function!("(append $1 (list $0))")),
+    Clause::new("unreverseo", WEIGHTS.structure.reverse_clause, is_list, |task| {
+        task.start(Structure::Reverse)
+    })
+    .undoing(function!("reverse")),
+];
 
-impl Search {
-    pub(super) fn propose_structure(&mut self, rule: Rule, goal: &Goal, cursor: &mut Cursor) {
-        let heap = &self.runtime.heap;
+#[derive(Clone, Copy)]
+enum Structure {
+    Cons,
+    Snoc,
+    Reverse,
+}
+
+fn may_be_pair(tables: &Tables, goal: &Goal) -> bool {
+    let is_test = goal.opening.is_some_and(|(_, hole)| tables.runtime.holes[hole].is_test);
+    goal.part.has_front()
+        && (goal.sorts.only(Sort::PAIR) || goal.sorts.values.is_empty() && !is_test)
+}
+
+fn is_full_list(_: &Tables, goal: &Goal) -> bool {
+    goal.part != Part::Reversed && goal.sorts.only(Sort::LIST)
+}
+
+fn is_list(_: &Tables, goal: &Goal) -> bool {
+    goal.part != Part::Reversed && goal.wants_lists()
+}
+
+impl Rule for Structure {
+    type Witness = ();
+    const SCANS: bool = false;
+
+    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<()>) {
+        let (goal, heap, is_record) = (task.goal, task.heap(), task.goal.is_record());
         let is_constant = |part: &dyn Fn(Datum) -> Option<Datum>| {
             let mut parts = goal.definite().map(|want| part(want.value).map(Datum::key));
-            let first = parts.next().filter(|_| goal.definite().nth(1).is_some());
-            first.is_some_and(|first| parts.all(|part| part == first))
+            goal.has_several_values()
+                && parts.next().is_some_and(|first| parts.all(|part| part == first))
         };
-        let is_record = goal.is_record();
-        let score = match rule {
-            Rule::Cons if goal.sorts.values == 0 => 2.0 * UNPROMPTED,
-            Rule::Cons if is_record || is_constant(&|list| heap.items(list).next()) => 0.0,
+        let score = match self {
+            Self::Cons if goal.sorts.values.is_empty() => WEIGHTS.structure.blind,
+            Self::Cons if is_record || is_constant(&|list| heap.items(list).next()) => 0.0,
             // A record is taken apart from the front alone.
-            Rule::Snoc if is_record && goal.is_closed() => return,
-            Rule::Snoc if is_record || is_constant(&|list| heap.items(list).last()) => 0.0,
-            Rule::Reverse => 0.0,
-            _ => UNPROMPTED,
+            Self::Snoc if is_record && goal.is_closed() => return,
+            Self::Snoc if is_record || is_constant(&|list| heap.items(list).last()) => 0.0,
+            Self::Reverse => 0.0,
+            _ => WEIGHTS.structure.unprompted,
         };
-        // The items of a `list` form need no operator each.
-        let length =
-            if is_record && goal.definite().nth(1).is_some() && goal.sorts.only(Sorts::LIST) {
-                1.5
-            } else {
-                self.length_of(rule)
-            };
-        cursor.propose(Proposal { score, length, ..Proposal::default() });
+        let is_field = is_record && goal.has_several_values() && goal.sorts.only(Sort::LIST);
+        proposals.propose(
+            (),
+            if is_field { WEIGHTS.structure.record_field } else { task.own_length },
+            score,
+        );
     }
 
-    pub(super) fn structure_answer(&mut self, rule: Rule, goal: &Goal) -> Option<Value> {
-        let mut part = |part: fn(&mut Heap, Datum) -> Option<Datum>, barred: &[Rule]| {
-            let heap = &mut self.runtime.heap;
-            let wants =
-                goal.definite().map(|want| Some(Want { value: part(heap, want.value)?, ..want }));
-            let wants = wants.collect::<Option<_>>()?;
-            Some(self.part(
-                goal,
-                goal.table,
+    fn answer(&self, task: &mut Task, (): ()) -> Option<Value> {
+        let mut part = |take: fn(&mut Heap, Datum) -> Option<Datum>, part| {
+            let wants = task.goal.map(|want| take(&mut task.tables.runtime.heap, want.value))?;
+            Some(task.subgoal(
+                task.goal.table,
                 wants,
-                barred,
-                (rule == Rule::Reverse).then(Default::default),
+                part,
+                if part == Part::Reversed { 0 } else { Uses::MAX },
             ))
         };
-        Some(match rule {
-            Rule::Reverse => part(reverse, &BARRED_AFTER_REVERSE)?,
-            Rule::Cons => Value::list([
-                part(|heap, pair| heap.items(pair).next(), &[])?,
-                part(|heap, pair| heap.drop(pair, 1), &[])?,
+        Some(match self {
+            Self::Reverse => part(reverse, Part::Reversed)?,
+            Self::Cons => Value::list([
+                part(|heap, pair| heap.items(pair).next(), Part::Any)?,
+                part(|heap, pair| heap.drop(pair, 1), Part::Any)?,
             ]),
-            _ => Value::list([
-                part(|heap, list| heap.take(list, heap.length(list)? - 1), &FRONT_RULES)?,
-                part(|heap, list| heap.items(list).last(), &[])?,
+            Self::Snoc => Value::list([
+                part(|heap, list| heap.take(list, heap.length(list)? - 1), Part::Front)?,
+                part(|heap, list| heap.items(list).last(), Part::Any)?,
             ]),
         })
     }

@@ -1,112 +1,122 @@
 //! From a problem to the sketches that the search starts with.
 
-use annai_kanren::{Atom, Question, Reply, Unique, Value};
-use annai_problem::{Argument, Definition, Example, Problem, ProblemError};
-use rustc_hash::FxHashSet;
+use annai_kanren::{Atom, Limits, Unique, Value};
+use annai_problem::{Clock, Example, Problem, ProblemError};
+use annai_synth::Length;
 
+use super::cases::{self, Case, Failure, Fuel, MAX_FUEL};
 use super::unused::Unused;
-use super::{Case, Failure, MAX_FUEL, MAX_FUEL_OF_SLOW, Sketch};
-use crate::Library;
-use crate::compile::Scope;
-use crate::rules::{Cursor, Proposal, RANK_WEIGHT};
-use crate::runtime::{Datum, Diagnosis, Environment, Form, Halt, Heap, HoleId, Runtime};
-use crate::search::Search;
+use super::{Sketch, leaves, schemes};
+use crate::eval::{Diagnosis, Form, Halt, HoleId, Runtime};
+use crate::library::Library;
+use crate::rank::{Evidence, WEIGHTS};
+use crate::table::{Budget, Grammar, PriceList, Table, Tables};
+use crate::value::Datum;
 
-/// The score of letting a user's holes recurse, and of adding a scheme of recursion.
-const RECURSION_SCORE: f32 = 0.5;
-const SCHEME_SCORE: f32 = 0.7;
-/// Beside a guide's search, a plain one goes on at this score. So a guide that is wrong delays an
-/// answer by a bounded factor, where its prices alone would delay it by one for each operator.
-const HEDGE_SCORE: f32 = 1.5;
-
-const NAME_LENGTH: f32 = 2.0;
+/// The most fuel where no quicker case reaches a hole.
+const MAX_FUEL_OF_SLOW: usize = 16 * MAX_FUEL;
 const MAX_PROBES: usize = 16;
 /// Two examples are given up together only if there are at least this many.
 const ENOUGH_FOR_TWO: usize = 7;
 
-/// A problem, compiled. Its holes are the first `holes` of the runtime, in the order written.
+/// A problem, compiled. Its holes are those of the runtime before `holes`, in the order written.
 pub(crate) struct Start {
-    pub(super) sketch: Sketch,
-    /// The most fuel that a case may take.
-    pub(super) max_fuel: usize,
-    pub(crate) holes: HoleId,
+    pub(crate) sketch: Sketch,
+    pub(super) holes: HoleId,
     /// The one hole, if it is the whole body of the function that the examples call.
     pub(crate) bare_hole: Option<HoleId>,
     /// What an answer has for a hole that no example reaches.
     pub(crate) unreached: Value,
-    pub(super) familiar: Vec<Value>,
+    pub(crate) evidence: Evidence,
+    pub(crate) price_of_neglect: Length,
+    pub(super) expressions: Vec<Value>,
     /// Calls whose results are not known. They become rows that no goal wants anything of.
     pub(super) probes: Vec<Case>,
-    variants: Vec<Sketch>,
-    cursor: Cursor,
+    pub(super) fuel: Fuel,
 }
 
-impl Case {
-    /// A number may be counted down, so its magnitude stands for its size.
-    pub(super) fn size_of(heap: &Heap, value: Datum) -> usize {
-        value
-            .as_integer()
-            .map_or_else(|| heap.size(value, 1 << 16), |it| 1 + it.unsigned_abs().min(200) as usize)
-    }
+/// A way to search the problem, and what taking it costs.
+#[derive(Clone)]
+pub(crate) struct Variant {
+    pub(crate) sketch: Sketch,
+    pub(crate) score: f32,
+    pub(crate) length: Length,
 }
 
-fn case(runtime: &mut Runtime, example: &Example, index: usize) -> Result<Case, ProblemError> {
-    let function = runtime.code.name(&example.function);
-    let (mut call, mut size) = (vec![runtime.code.add(Form::Global(function), &[])], 0);
-    for argument in &example.arguments {
-        call.push(match argument {
-            Argument::Data(value) => {
-                let value = runtime.heap.import(value);
-                size += Case::size_of(&runtime.heap, value);
-                runtime.code.constant(value)
-            }
-            Argument::Function(form, place) => {
-                runtime.compile(form, &Scope::default(), false).map_err(|it| it.within(place))?
-            }
-        });
+impl Variant {
+    /// The same without the cases at these positions, each of which adds `price`.
+    fn omitting(&self, omitted: &[usize], price: Length) -> Self {
+        let (mut sketch, count) = (self.sketch.clone(), omitted.len());
+        // An example is given up at the odds of picking it.
+        let each = (sketch.cases.len() as f32).ln() - WEIGHTS.sketch.omission_discount;
+        let kept =
+            sketch.cases.iter().enumerate().filter(|(position, _)| !omitted.contains(position));
+        (sketch.cases, sketch.has_omissions) = (kept.map(|(_, case)| *case).collect(), count > 0);
+        let holes = sketch.template.as_pair().map_or(Value::NIL, |(_, holes)| holes.clone());
+        sketch.template = Value::cons((count as i64).into(), holes);
+        Self {
+            sketch,
+            score: self.score + count as f32 * each,
+            length: self.length + price * count as f32,
+        }
     }
-    let (node, expected) =
-        (runtime.code.add(Form::Call, &call), runtime.heap.import(&example.result));
-    Ok(Case { node, environment: Environment::EMPTY, expected, size, example: index })
 }
 
 impl Start {
-    pub(crate) fn new(problem: &Problem, runtime: &mut Runtime) -> Result<Self, ProblemError> {
-        let (mut bare_hole, mut unused) = (None, Unused::default());
+    /// A problem, and tables for it that are still empty. Some of the `probes` are taken, of all sizes.
+    pub(crate) fn with_tables(
+        problem: &Problem,
+        probes: &[Example],
+        library: Library,
+        limits: &Limits,
+    ) -> Result<(Self, Tables), ProblemError> {
+        let mut runtime = Runtime::new();
+        runtime.max_cells = limits.memory.unwrap_or(usize::MAX) / size_of::<[Datum; 2]>();
+        runtime.host.clock = Some(Clock::start(limits.clone()));
+        let start = Self::new(problem, probes, &mut runtime)?;
+        Ok((
+            start,
+            Tables::new(Grammar::new(problem, library, &mut runtime), runtime, Budget::new(limits)),
+        ))
+    }
+
+    pub(crate) fn new(
+        problem: &Problem,
+        probes: &[Example],
+        runtime: &mut Runtime,
+    ) -> Result<Self, ProblemError> {
+        let (examples, mut unused) = (problem.examples(), Unused::default());
         let nodes =
             runtime.load(problem.definitions(), |form, runtime| unused.add(form, 0, runtime))?;
-        for (definition, node) in problem.definitions().iter().zip(nodes) {
-            let body = runtime.code[node].operands.first().map(|&body| &runtime.code[body].form);
-            if let (Form::Lambda(_), Some(&Form::Hole(hole))) = (&runtime.code[node].form, body) {
-                bare_hole = Some(hole).filter(|_| {
-                    problem.examples().iter().all(|it| it.function == definition.name())
-                });
-            }
-        }
-        let cases = problem
-            .examples()
-            .iter()
-            .enumerate()
-            .map(|(index, example)| case(runtime, example, index));
-        let (cases, holes) = (cases.collect::<Result<_, _>>()?, runtime.holes.len() as HoleId);
+        let holes = runtime.holes.next_idx();
+        let mut called = problem.definitions().iter().zip(nodes).filter(|(definition, _)| {
+            holes == HoleId(1) && examples.iter().all(|example| example.function == definition.name())
+        });
+        let bare_hole = called.next().and_then(|(_, node)| {
+            let body = &runtime.code[*runtime.code[node].operands.first()?];
+            let (Form::Lambda(_), &Form::Hole(hole)) = (&runtime.code[node].form, &body.form)
+            else {
+                return None;
+            };
+            Some(hole)
+        });
+        let cases =
+            examples.iter().enumerate().map(|(index, example)| Case::of(runtime, example, index));
+        let cases = cases.collect::<Result<_, _>>()?;
+        let probes = probes.iter().step_by(probes.len().div_ceil(MAX_PROBES).max(1));
         let template =
-            Value::cons(0.into(), Value::list((0..holes).map(|hole| Atom::Unknown(hole).into())));
-        let (sketch, unreached) = (
-            Sketch::new(cases, template, unused, 0),
-            Atom::Unique(Unique::new("unreached")).into(),
-        );
-        let (bare_hole, variants, cursor) =
-            (bare_hole.filter(|_| holes == 1), Vec::new(), Cursor::default());
+            Value::cons(0.into(), Value::list(runtime.holes.indices().map(HoleId::term)));
+        let evidence = Evidence::of(examples);
         Ok(Self {
-            sketch,
-            max_fuel: MAX_FUEL,
+            sketch: Sketch::new(cases, template, unused, 0),
             holes,
             bare_hole,
-            unreached,
-            familiar: super::familiar::expressions(problem),
-            probes: Vec::new(),
-            variants,
-            cursor,
+            unreached: Atom::Unique(Unique::new("unreached")).into(),
+            evidence,
+            price_of_neglect: evidence.price_of_neglect(examples),
+            expressions: leaves::expressions(problem),
+            probes: probes.map(|probe| Case::of(runtime, probe, 0)).collect::<Result<_, _>>()?,
+            fuel: Fuel { least: 0, most: MAX_FUEL },
         })
     }
 
@@ -115,194 +125,146 @@ impl Start {
         self.sketch.cases.iter().map(|case| case.size).sum()
     }
 
-    /// Takes a dozen of `probes`, of all sizes.
-    pub(crate) fn add_probes(
+    /// Lists the ways to start, among them those that give examples up at `price`. The error is an
+    /// example that rules the user's sketch out, or on which it does not end.
+    pub(crate) fn variants(
         &mut self,
-        probes: &[Example],
-        runtime: &mut Runtime,
-    ) -> Result<(), ProblemError> {
-        let some = probes.iter().step_by(probes.len().div_ceil(MAX_PROBES).max(1));
-        self.probes = some.map(|probe| case(runtime, probe, 0)).collect::<Result<_, _>>()?;
-        Ok(())
-    }
-
-    /// The names that mean something else than in Racket at some hole.
-    pub(crate) fn shadowed(problem: &Problem, runtime: &Runtime) -> FxHashSet<String> {
-        let bound = runtime
-            .holes
-            .iter()
-            .flat_map(|hole| &hole.scope.bindings)
-            .map(|it| runtime.code.spelling(it.name));
-        problem
-            .definitions()
-            .iter()
-            .map(Definition::name)
-            .chain(bound)
-            .map(str::to_owned)
-            .chain(problem.imported.iter().cloned())
-            .collect()
-    }
-}
-
-impl Search {
-    /// Lists the sketches to start from, among them those that give examples up at `price`. The
-    /// error is an example that rules the user's sketch out, or on which it does not end.
-    pub(crate) fn prepare(&mut self, price: Option<f32>) -> Result<(), (usize, Diagnosis)> {
-        match self.measure_fuel() {
-            Err(Failure { halt: Halt::Error, .. }) if price.is_some() => self.base_fuel = 0,
-            Err(failure) => return Err(self.diagnose(failure)),
+        tables: &mut Tables,
+        price: Option<Length>,
+    ) -> Result<Vec<Variant>, (usize, Diagnosis)> {
+        match self.measure_fuel(tables) {
+            Err(Failure { halt: Halt::Error, .. }) if price.is_some() => self.fuel.least = 0,
+            Err(failure) => return Err(self.diagnose(&mut tables.runtime, failure)),
             Ok(()) => {}
         }
-        let own = Sketch { may_recur: false, ..self.start.sketch.clone() };
         // Whatever surrounds a bare hole is the search's own, and brings in no other numbers.
-        self.runtime.unknowns.keeps_to_integers =
-            self.start.bare_hole.is_some() && !self.runtime.heap.has_boxed_numbers();
-        let variants = self.variants_of(own);
-        let count = self.start.sketch.cases.len();
-        let pairs = (0..count)
-            .flat_map(|first| (0..first).map(move |second| vec![first, second]))
-            .filter(|_| count >= ENOUGH_FOR_TWO);
-        let omissions =
-            (0..count).map(|only| vec![only]).chain(pairs).filter(|_| price.is_some() && count > 1);
-        for omitted in [Vec::new()].into_iter().chain(omissions) {
-            for (sketch, score, length) in &variants {
-                // An example is given up at the odds of picking it.
-                let score = score + omitted.len() as f32 * ((count as f32).ln() - 0.7);
-                let (length, variant) = (
-                    length + price.unwrap_or(0.0) * omitted.len() as f32,
-                    self.start.variants.len() as u32,
-                );
-                self.start.cursor.propose(Proposal {
-                    score,
-                    length,
-                    variant,
-                    is_sure: true,
-                    ..Proposal::default()
-                });
-                self.start.variants.push(Sketch { omitted: omitted.clone(), ..sketch.clone() });
-            }
+        tables.runtime.unknowns.keeps_to_integers =
+            self.bare_hole.is_some() && !tables.runtime.heap.has_boxed_numbers();
+        let (whole, count, mut omissions) =
+            (self.whole_variants(tables), self.sketch.cases.len(), vec![Vec::new()]);
+        if price.is_some() && count > 1 {
+            omissions.extend((0..count).map(|only| vec![only]));
         }
-        Ok(())
+        if price.is_some() && count >= ENOUGH_FOR_TWO {
+            omissions.extend(
+                (0..count).flat_map(|first| (0..first).map(move |second| vec![first, second])),
+            );
+        }
+        let price = price.unwrap_or(Length::ZERO);
+        Ok(omissions
+            .iter()
+            .flat_map(|omitted| whole.iter().map(move |own| own.omitting(omitted, price)))
+            .collect())
     }
 
-    /// The ways to search the user's `own` sketch, each with its score and length.
-    fn variants_of(&mut self, own: Sketch) -> Vec<(Sketch, f32, f32)> {
-        let mut variants =
-            vec![(own.clone(), if self.is_advised { HEDGE_SCORE } else { 0.0 }, 0.0)];
-        let mut functions = self.runtime.holes.iter().filter_map(|it| it.scope.function.as_ref());
-        let may_recur = functions.any(|function| function.tested.is_some());
-        match self.start.bare_hole {
-            Some(hole) => variants.extend(self.schemes_for(hole)),
-            None if may_recur => {
-                variants.push((self.start.sketch.clone(), RECURSION_SCORE, 0.0));
-                variants.extend(self.passing_itself().map(|sketch| (sketch, 0.0, NAME_LENGTH)));
-            }
-            None => {}
+    /// The ways to search the user's sketch with all its cases.
+    fn whole_variants(&self, tables: &mut Tables) -> Vec<Variant> {
+        let (weights, is_advised) = (WEIGHTS.sketch, tables.grammar.is_advised);
+        let (plain, length) = (Sketch { may_recur: false, ..self.sketch.clone() }, Length::ZERO);
+        let mut variants = vec![Variant {
+            sketch: plain.clone(),
+            score: if is_advised { weights.hedge } else { 0.0 },
+            length,
+        }];
+        let mut functions =
+            tables.runtime.holes.iter().filter_map(|hole| hole.scope.function.as_ref());
+        if let Some(hole) = self.bare_hole {
+            variants.extend(self.with_schemes(tables, hole));
+        } else if functions.any(|function| function.tested.is_some()) {
+            variants.push(Variant {
+                sketch: self.sketch.clone(),
+                score: weights.recursion,
+                length,
+            });
+            variants.extend(self.passing_itself(tables));
         }
-        for (rank, (_, score, _)) in variants.iter_mut().enumerate() {
-            *score += RANK_WEIGHT * (rank as f32).ln_1p();
+        for (rank, variant) in variants.iter_mut().enumerate() {
+            variant.score += WEIGHTS.rule.per_rank * (rank as f32).ln_1p();
         }
-        // A guide has only seen problems of the whole library, and is trusted less with `core`.
-        let score = if self.tables.grammar.library == Library::Core { HEDGE_SCORE } else { 0.0 };
-        variants.extend(self.is_advised.then_some((
-            Sketch { is_advised: true, ..own },
-            score,
-            0.0,
-        )));
+        if is_advised {
+            // A guide has only seen problems of the whole library, and is trusted less with `core`.
+            let score = if tables.grammar.library == Library::Core { weights.hedge } else { 0.0 };
+            variants.push(Variant {
+                sketch: Sketch { prices: PriceList::Advised, ..plain },
+                score,
+                length,
+            });
+        }
         variants
     }
 
     /// The problem's sketch with the name of a function in a hole of its own that is called, as
     /// in `(map ?? (cdr tree))`.
-    fn passing_itself(&mut self) -> Option<Sketch> {
-        let sketch = self.start.sketch.clone();
-        self.run(&sketch.cases, &[]).ok()?;
-        let (hole, _) = self.runtime.unknowns.called?;
-        let function = self.runtime.holes[hole as usize].scope.function.as_ref()?;
-        let name = self.runtime.code.symbol(function.name);
-        Some(self.filled(sketch, hole, &name)?.0)
+    fn passing_itself(&self, tables: &mut Tables) -> Option<Variant> {
+        let mut sketch = self.sketch.clone();
+        sketch.run(tables, self.fuel).ok()?;
+        let (hole, _) = tables.runtime.unknowns.called?;
+        let name =
+            tables.runtime.code.symbol(tables.runtime.holes[hole].scope.function.as_ref()?.name);
+        sketch.fill(tables, hole, &name, Length::ZERO)?;
+        Some(Variant { sketch, score: 0.0, length: WEIGHTS.sketch.own_name })
     }
 
     /// The problem's sketch with each scheme of recursion in its one hole, likeliest first.
-    fn schemes_for(&mut self, hole: HoleId) -> Vec<(Sketch, f32, f32)> {
-        self.runtime.unknowns.clear();
-        let visits = self.visits_of(&self.start.sketch.cases.clone(), &[]);
-        let (leaves, scope) =
-            (self.variable_leaves(hole, &visits), &self.runtime.holes[hole as usize].scope.clone());
+    fn with_schemes(&self, tables: &mut Tables, hole: HoleId) -> Vec<Variant> {
+        let visits = cases::visits_of(&mut tables.runtime, &self.sketch.cases);
+        let leaves = leaves::variables(&mut tables.runtime, hole, &visits);
+        let scope = tables.runtime.holes[hole].scope.clone();
         let table =
-            self.tables.intern(scope, leaves, vec![0; visits.len()], false, &mut self.budget);
-        let mut schemes = self.schemes(table, &(0..visits.len()).collect::<Vec<_>>());
+            tables.intern(Table::new(scope, leaves, vec![0; visits.len()], PriceList::Plain));
+        let mut schemes = schemes(tables, table, &Vec::from_iter(0..visits.len()));
         schemes.sort_by(|left, right| left.score.total_cmp(&right.score));
         let filled = schemes.into_iter().filter_map(|scheme| {
-            let (sketch, _) = self.filled(self.start.sketch.clone(), hole, &scheme.text)?;
-            Some((sketch, SCHEME_SCORE + scheme.score, scheme.length))
+            let mut sketch = self.sketch.clone();
+            sketch.fill(tables, hole, &scheme.text, Length::ZERO)?;
+            Some(Variant {
+                sketch,
+                score: WEIGHTS.sketch.scheme + scheme.score,
+                length: scheme.length,
+            })
         });
         filled.collect()
     }
 
     /// Runs the user's sketch with ample fuel. What it needs then is the least that any filling gets.
     /// Cases that need more are left to the checker, unless no other reaches a hole.
-    fn measure_fuel(&mut self) -> Result<(), Failure> {
-        let all = self.start.sketch.cases.clone();
-        match self.run_with_all_fuel() {
-            Err(Failure { halt: Halt::OutOfFuel, .. }) if self.budget.stop.is_none() => {}
+    fn measure_fuel(&mut self, tables: &mut Tables) -> Result<(), Failure> {
+        match self.run_with_all_fuel(tables) {
+            Err(Failure { halt: Halt::OutOfFuel, .. }) if tables.budget.stop.is_none() => {}
             ending => return ending,
         }
         let is_quick = |case: &Case| {
-            let mark = self.runtime.heap.mark();
-            let ending = self.run(&[*case], &[]);
-            self.runtime.heap.release(mark);
+            let (mark, ending) =
+                (tables.runtime.heap.mark(), cases::run(tables, &[*case], &[], self.fuel));
+            tables.runtime.heap.release(mark);
             !matches!(ending, Err(Failure { halt: Halt::OutOfFuel, .. }))
         };
-        self.start.sketch.cases = all.iter().copied().filter(is_quick).collect();
-        self.start.sketch.has_slow_cases = true;
-        self.run_with_all_fuel()?;
-        if self.runtime.unknowns.visits.is_empty() {
-            (self.start.sketch.cases, self.start.max_fuel) = (all, MAX_FUEL_OF_SLOW);
-            self.run_with_all_fuel()?;
+        let all = self.sketch.cases.clone();
+        (self.sketch.cases, self.sketch.has_slow_cases) =
+            (all.iter().copied().filter(is_quick).collect(), true);
+        self.run_with_all_fuel(tables)?;
+        if tables.runtime.unknowns.visits.is_empty() {
+            (self.sketch.cases, self.fuel.most) = (all, MAX_FUEL_OF_SLOW);
+            self.run_with_all_fuel(tables)?;
         }
         Ok(())
     }
 
-    fn run_with_all_fuel(&mut self) -> Result<(), Failure> {
-        let before = self.runtime.steps;
-        self.base_fuel = self.start.max_fuel;
-        self.run(&self.start.sketch.cases.clone(), &[])?;
-        self.base_fuel = 2 * (self.runtime.steps - before);
+    fn run_with_all_fuel(&mut self, tables: &mut Tables) -> Result<(), Failure> {
+        let before = tables.runtime.steps;
+        self.fuel.least = self.fuel.most;
+        self.sketch.run(tables, self.fuel)?;
+        self.fuel.least = 2 * (tables.runtime.steps - before);
         Ok(())
     }
 
     /// The example at which the run of the user's sketch has just ended, and why.
-    fn diagnose(&mut self, failure: Failure) -> (usize, Diagnosis) {
-        let (case, fuel) = (self.start.sketch.cases[failure.position], self.start.max_fuel);
+    fn diagnose(&self, runtime: &mut Runtime, failure: Failure) -> (usize, Diagnosis) {
+        let case = self.sketch.cases[failure.position];
         if failure.halt == Halt::OutOfFuel {
-            return (case.example, Diagnosis::Slow(fuel));
+            return (case.example, Diagnosis::Slow(self.fuel.most));
         }
-        let result = self.runtime.evaluate(case.node, case.environment, &[], fuel);
-        (case.example, self.runtime.diagnose(result.ok()))
-    }
-
-    /// Whether the user's sketch has checks that only the checker runs.
-    pub(crate) fn has_slow_cases(&self) -> bool {
-        self.start.sketch.has_slow_cases
-    }
-
-    /// The oracle `starto`.
-    pub(crate) fn start_sketch(&mut self, question: &Question) -> Reply {
-        let mut cursor = std::mem::take(&mut self.start.cursor);
-        let observe = |search: &mut Self, _: &Cursor, proposal: Proposal| {
-            let mut sketch = search.start.variants[proposal.variant as usize].clone();
-            let is_kept = |(index, _): &(usize, &Case)| !sketch.omitted.contains(index);
-            sketch.cases =
-                sketch.cases.iter().enumerate().filter(is_kept).map(|(_, case)| *case).collect();
-            sketch.template = Value::cons(
-                (sketch.omitted.len() as i64).into(),
-                sketch.template.as_pair()?.1.clone(),
-            );
-            search.observe(sketch)
-        };
-        let reply = self.draw(&mut cursor, question, observe, None);
-        self.start.cursor = cursor;
-        reply
+        let result = case.evaluate(runtime, &[], self.fuel.most);
+        (case.example, runtime.diagnose(result.ok()))
     }
 }

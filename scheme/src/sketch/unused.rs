@@ -1,12 +1,11 @@
 //! The variables of a sketch that nothing mentions yet. An answer that never does is less likely.
 
 use annai_kanren::Value;
+use annai_synth::Length;
 
-use crate::compile::{Role, as_call};
-use crate::runtime::{HoleId, Name, Runtime};
-
-/// What an answer's length gains for ignoring a part that a pattern has named.
-const PRICE_OF_PART: f32 = 2.0;
+use crate::eval::{HoleId, Name, Runtime, holes_in};
+use crate::library::as_call;
+use crate::rank::WEIGHTS;
 
 /// A variable, with the open holes that can see it.
 #[derive(Clone)]
@@ -16,29 +15,36 @@ struct Variable {
     holes: Vec<HoleId>,
 }
 
+impl Variable {
+    /// What it costs to ignore it, if that is `of_argument` for an argument.
+    fn price(&self, of_argument: Length) -> Length {
+        if self.is_part { WEIGHTS.neglect.of_part } else { of_argument }
+    }
+}
+
 #[derive(Clone, Default)]
-pub(super) struct Unused(Vec<Variable>);
+pub(crate) struct Unused(Vec<Variable>);
+
+fn mentions(text: &Value, name: Name, runtime: &Runtime) -> usize {
+    text.parts().filter(|part| part.as_symbol() == Some(runtime.code.spelling(name))).count()
+}
 
 impl Unused {
     /// Adds the variables that `text` binds around its holes, beyond the first `outer` bindings.
     /// A name that it spells only where it binds it is unused.
     pub(super) fn add(&mut self, text: &Value, outer: usize, runtime: &Runtime) {
-        let is_fold = as_call(text).is_some_and(|(head, _)| head == "for/fold");
-        let first_new = self.0.len();
-        for hole in text.unknowns() {
+        let (is_fold, first_new) =
+            (as_call(text).is_some_and(|(head, _)| head == "for/fold"), self.0.len());
+        for hole in holes_in(text) {
             for (_, binding) in
-                runtime.holes[hole as usize].scope.visible().filter(|&(index, _)| index >= outer)
+                runtime.holes[hole].scope.visible().filter(|&(index, _)| index >= outer)
             {
-                let (name, is_part) =
-                    (binding.name, matches!(binding.role, Role::PartOf(_)) && !is_fold);
-                let spelling = Some(runtime.code.spelling(name));
-                let is_mentioned =
-                    || text.parts().filter(|part| part.as_symbol() == spelling).nth(1).is_some();
+                let (name, is_part) = (binding.name, binding.role.is_part() && !is_fold);
                 // Clauses of a `match` use the same names, each for parts of its own.
-                match self.0[first_new..].iter_mut().find(|it| it.name == name && !is_part) {
+                match self.0[first_new..].iter_mut().find(|known| known.name == name && !is_part) {
                     Some(variable) => variable.holes.push(hole),
-                    None if is_part && outer > 0 || !is_mentioned() => {
-                        self.0.push(Variable { name, is_part, holes: vec![hole] })
+                    None if is_part && outer > 0 || mentions(text, name, runtime) <= 1 => {
+                        self.0.push(Variable { name, is_part, holes: vec![hole] });
                     }
                     None => {}
                 }
@@ -52,31 +58,38 @@ impl Unused {
         hole: HoleId,
         text: &Value,
         runtime: &Runtime,
-        price: f32,
-    ) -> f32 {
-        let mut total = 0.0;
-        self.0.retain_mut(|Variable { name, is_part, holes }| {
-            let Some(position) = holes.iter().position(|&other| other == hole) else { return true };
-            let spelling = Some(runtime.code.spelling(*name));
-            if text.parts().any(|part| part.as_symbol() == spelling) {
+        price: Length,
+    ) -> Length {
+        let mut total = Length::ZERO;
+        self.0.retain_mut(|variable| {
+            let Some(position) = variable.holes.iter().position(|&other| other == hole) else {
+                return true;
+            };
+            if mentions(text, variable.name, runtime) > 0 {
                 return false;
             }
-            holes.splice(position..=position, text.unknowns());
-            total +=
-                [0.0, if *is_part { PRICE_OF_PART } else { price }][usize::from(holes.is_empty())];
-            !holes.is_empty()
+            variable.holes.splice(position..=position, holes_in(text));
+            if variable.holes.is_empty() {
+                total = total + variable.price(price);
+            }
+            !variable.holes.is_empty()
         });
         total
     }
 
     /// Whether only `hole` can still mention the variable `name`, which is not a mere part.
     pub(super) fn awaits(&self, hole: HoleId, name: Name) -> bool {
-        self.0.iter().any(|it| it.name == name && it.holes == [hole] && !it.is_part)
+        self.0
+            .iter()
+            .any(|variable| variable.name == name && variable.holes == [hole] && !variable.is_part)
     }
 
-    /// The price of all of them, but for those that [`Self::awaits`] names, if holes ignore them.
-    pub(super) fn most(&self, hole: HoleId, price: f32) -> f32 {
-        let own = self.0.iter().filter(|it| it.holes == [hole]);
-        own.map(|it| if it.is_part { PRICE_OF_PART } else { price }).sum()
+    /// The most that ignoring variables can add to the length of a filling of `hole`.
+    pub(crate) fn most(&self, hole: HoleId, price: Length) -> Length {
+        self.0
+            .iter()
+            .filter(|variable| variable.holes == [hole])
+            .map(|variable| variable.price(price))
+            .sum()
     }
 }

@@ -3,66 +3,37 @@
 //! A table grows a *level* at a time, where an expression's level is the sum of its prices. The
 //! body of a loop has a table of its own, with a row for each item of the list that it runs over.
 
+mod bodies;
+mod budget;
 mod constants;
+mod entry;
 mod grammar;
 mod growth;
 mod helpers;
 mod lifting;
-mod operators;
-mod probes;
-mod sorts;
-mod traits;
+mod names;
 
+use annai_synth::Work;
+use index_vec::{Idx, IndexVec};
 use rustc_hash::FxHashMap;
 
-pub(super) use grammar::{Grammar, Offer};
-pub(super) use lifting::Binder;
-pub(super) use operators::{OPERATORS, Operator};
-pub(super) use probes::{Probe, probes};
-pub(super) use sorts::Sorts;
-pub(super) use traits::{Origin, Traits};
+pub(crate) use bodies::Body;
+pub(crate) use budget::Budget;
+pub(crate) use entry::{Entry, Leaf, Origin, Traits, Uses};
+pub(crate) use grammar::{Grammar, Operator, PriceList};
+pub(crate) use names::item_names;
 
-use super::budget::Budget;
-use super::compile::Scope;
-use super::runtime::{Datum, Name, NodeId, Runtime, fingerprint, mix};
+use crate::eval::{Name, Runtime, Scope};
+use crate::value::{Datum, Sort, Sorts, fingerprint, mix};
 
-pub(super) type TableId = usize;
-pub(super) type EntryId = u32;
-/// A set of the variables and recursive calls of a table.
-pub(super) type Uses = u64;
+id!(TableId);
+id!(EntryId);
 
 /// No table grows past this level, which only one with nearly nothing in it reaches.
 const MAX_LEVEL: usize = 64;
-/// Tables stop growing at this share of the memory limit, and leave the rest to goals.
-const MAX_FULLNESS: f32 = 0.85;
-
-/// An expression without operands, and its value in each row.
-#[derive(Clone)]
-pub(super) struct Leaf {
-    pub(super) node: NodeId,
-    pub(super) length: u8,
-    pub(super) price: u8,
-    pub(super) uses: Uses,
-    pub(super) origin: Origin,
-    /// Its name, if it is a variable.
-    pub(super) variable: Option<Name>,
-    /// Whether it calls the function that it is in.
-    pub(super) is_call: bool,
-    pub(super) values: Vec<Datum>,
-}
-
-#[derive(Clone, Copy)]
-pub(super) struct Entry {
-    pub(super) node: NodeId,
-    pub(super) sorts: Sorts,
-    pub(super) traits: Traits,
-    /// The number of rows in which it raises an error.
-    failures: u16,
-    /// The level at which it serves as an operand.
-    level: u8,
-    /// Whether its lists all have one length.
-    pub(super) is_record: bool,
-}
+/// A table whose levels take less than this may grow even when the memory is nearly full.
+const SMALL_LEVEL: Work = Work(100_000);
+const BYTES_WHEN_SMALL: usize = 4096;
 
 /// The entries of one level that have the same sorts.
 struct Bucket {
@@ -76,21 +47,21 @@ struct Bucket {
 /// `values` holds each entry's column in turn, and `index` finds an entry by its column. The
 /// entries up to `level_ends[level]` are all there are of that level or less.
 #[derive(Default)]
-pub(super) struct Table {
-    pub(super) rows: usize,
-    pub(super) scope: Scope,
-    pub(super) leaves: Vec<Leaf>,
+pub(crate) struct Table {
+    pub(crate) rows: usize,
+    pub(crate) scope: Scope,
+    pub(crate) leaves: Vec<Leaf>,
     /// For each row, the leaves whose values there are made up, since a hole stands in the way.
     /// Such values only tell expressions apart. `speculative` is their union.
-    pub(super) guessed: Vec<Uses>,
-    pub(super) speculative: Uses,
-    pub(super) entries: Vec<Entry>,
+    pub(crate) guessed: Vec<Uses>,
+    pub(crate) speculative: Uses,
+    pub(crate) entries: IndexVec<EntryId, Entry>,
     /// The fingerprint of the column that the table was made to find. Entries that have this column
     /// or a boolean one are kept apart by the leaves that they read, since chance makes many agree.
     wanted: Option<u64>,
-    /// Whether it grows by the prices that a guide has set.
-    pub(super) is_advised: bool,
-    pub(super) binder: Option<Binder>,
+    pub(crate) prices: PriceList,
+    /// The loop that it is the body of, if any.
+    pub(crate) body: Option<Body>,
     values: Vec<Datum>,
     index: FxHashMap<u64, EntryId>,
     level_ends: Vec<usize>,
@@ -98,146 +69,131 @@ pub(super) struct Table {
     /// The tables of the loops over some entries, and which of those are tried unasked.
     bodies: FxHashMap<EntryId, Option<TableId>>,
     lifted: Vec<TableId>,
-    last_level_work: u64,
-}
-
-/// All tables of one search. A table's parent comes before it.
-pub(super) struct Tables {
-    pub(super) grammar: Grammar,
-    tables: Vec<Table>,
-    by_leaves: FxHashMap<u64, TableId>,
-    helper_trials: helpers::Trials,
-}
-
-impl Leaf {
-    /// The first bit that none of `leaves` uses, or 0 if none is left.
-    pub(super) fn free_bit(leaves: &[Self]) -> Uses {
-        let used = leaves.iter().fold(0, |used, leaf| used | leaf.uses);
-        Uses::checked_shl(1, Uses::BITS - used.leading_zeros()).unwrap_or(0)
-    }
-
-    pub(super) fn new(node: NodeId, length: u8, values: Vec<Datum>) -> Self {
-        Self {
-            node,
-            length,
-            price: length,
-            uses: 0,
-            origin: Origin::Any,
-            variable: None,
-            is_call: false,
-            values,
-        }
-    }
+    last_level_work: Work,
 }
 
 impl Table {
+    /// An empty table, with a row for each of `guessed`.
+    pub(crate) fn new(
+        scope: Scope,
+        leaves: Vec<Leaf>,
+        guessed: Vec<Uses>,
+        prices: PriceList,
+    ) -> Self {
+        let (rows, speculative) = (guessed.len(), guessed.iter().fold(0, |all, row| all | row));
+        Self { rows, scope, leaves, guessed, speculative, prices, ..Self::default() }
+    }
+
     #[inline]
-    pub(super) fn column(&self, entry: EntryId) -> &[Datum] {
-        &self.values[entry as usize * self.rows..][..self.rows]
+    pub(crate) fn column(&self, entry: EntryId) -> &[Datum] {
+        &self.values[entry.index() * self.rows..][..self.rows]
     }
 
     /// The entry that has these values and rests on no guess.
-    pub(super) fn find(&self, column: impl IntoIterator<Item = Datum>) -> Option<EntryId> {
+    pub(crate) fn find(&self, column: impl IntoIterator<Item = Datum>) -> Option<EntryId> {
         self.index.get(&mix(fingerprint(column), 0)).copied()
     }
 
     /// Whether [`Self::find`] would know of a column like this.
-    pub(super) fn is_indexed(&self, column: impl IntoIterator<Item = Datum>, sorts: Sorts) -> bool {
-        !sorts.has(Sorts::BOOLEAN) && self.wanted != Some(fingerprint(column))
-    }
-
-    /// Which of an offer's prices holds here.
-    pub(super) fn tariff(&self) -> usize {
-        if self.is_advised { self.binder.is_some().into() } else { 2 }
+    pub(crate) fn is_indexed(&self, column: impl IntoIterator<Item = Datum>, sorts: Sorts) -> bool {
+        !sorts.has(Sort::BOOLEAN) && self.wanted != Some(fingerprint(column))
     }
 
     /// The number of levels that are complete.
-    pub(super) fn levels(&self) -> usize {
+    pub(crate) fn levels(&self) -> usize {
         self.level_ends.len()
     }
 
-    /// The level of the entry at `position`, which may be the next to be added.
-    pub(super) fn level_at(&self, position: usize) -> usize {
-        self.level_ends.partition_point(|&end| end <= position)
+    /// The level of an entry, which may be the next to be added.
+    pub(crate) fn level_of(&self, entry: EntryId) -> usize {
+        self.level_ends.partition_point(|&end| entry.index() >= end)
     }
 
     /// Whether an entry is of a kind that is seldom needed.
-    pub(super) fn is_delayed(&self, entry: EntryId) -> bool {
-        usize::from(self.entries[entry as usize].level) > self.level_at(entry as usize)
+    pub(crate) fn is_delayed(&self, entry: EntryId) -> bool {
+        usize::from(self.entries[entry].level) > self.level_of(entry)
     }
 
-    pub(super) fn next_level_work(&self) -> u64 {
-        self.last_level_work * 3 / 2
+    /// A level takes about half as much again as the one before.
+    pub(crate) fn next_level_work(&self) -> Work {
+        self.last_level_work * 3_u64 / 2
     }
 
-    pub(super) fn variables(&self) -> impl Iterator<Item = (Name, &Leaf)> {
+    pub(crate) fn variables(&self) -> impl Iterator<Item = (Name, &Leaf)> {
         self.leaves.iter().filter_map(|leaf| Some((leaf.variable?, leaf)))
+    }
+
+    /// The value of each variable in a row.
+    pub(crate) fn bindings(&self, row: usize) -> impl Iterator<Item = (Name, Datum)> {
+        self.variables().map(move |(name, leaf)| (name, leaf.values[row]))
+    }
+
+    /// Whether some value of an entry is made up.
+    #[inline]
+    pub(crate) fn is_guess(&self, entry: &Entry) -> bool {
+        entry.traits.uses & self.speculative != 0
     }
 }
 
+/// All tables of one search, with what they are built from, evaluated by and charged to. A table's
+/// parent comes before it.
+pub(crate) struct Tables {
+    pub(crate) grammar: Grammar,
+    pub(crate) runtime: Runtime,
+    pub(crate) budget: Budget,
+    pub(crate) all: IndexVec<TableId, Table>,
+    by_leaves: FxHashMap<u64, TableId>,
+    helper_misses: helpers::Misses,
+}
+
 impl Tables {
-    pub(super) fn new(grammar: Grammar) -> Self {
-        let (tables, by_leaves, helper_trials) = Default::default();
-        Self { grammar, tables, by_leaves, helper_trials }
+    pub(crate) fn new(grammar: Grammar, runtime: Runtime, budget: Budget) -> Self {
+        let (all, by_leaves, helper_misses) = Default::default();
+        Self { grammar, runtime, budget, all, by_leaves, helper_misses }
     }
 
-    /// The table over `leaves`, which is shared with any other hole that sees the same.
-    pub(super) fn intern(
-        &mut self,
-        scope: &Scope,
-        leaves: Vec<Leaf>,
-        guessed: Vec<Uses>,
-        is_advised: bool,
-        budget: &mut Budget,
-    ) -> TableId {
-        let of_leaf = |leaf: &Leaf| mix(fingerprint(leaf.values.iter().copied()), leaf.node.into());
-        let key =
-            leaves.iter().map(of_leaf).chain(guessed.iter().copied()).fold(is_advised.into(), mix);
-        if let Some(&table) = self.by_leaves.get(&key) {
-            return table;
-        }
-        self.by_leaves.insert(key, self.tables.len());
-        self.add(scope.clone(), leaves, guessed, is_advised, budget)
+    #[inline]
+    pub(crate) fn work(&self) -> Work {
+        self.budget.work(&self.runtime)
+    }
+
+    /// Adds work, and says whether more may be done.
+    #[inline]
+    pub(crate) fn spend(&mut self, work: Work) -> bool {
+        self.budget.spend(work, &self.runtime).is_ok()
+    }
+
+    pub(crate) fn add(&mut self, table: Table) -> TableId {
+        // Beside its leaves, it has about two words for each row.
+        self.budget.bytes +=
+            BYTES_WHEN_SMALL + (table.leaves.len() + 2) * table.rows * size_of::<Datum>();
+        self.all.push(table)
+    }
+
+    /// As [`Self::add`], but the table is shared with any other hole that sees the same.
+    pub(crate) fn intern(&mut self, table: Table) -> TableId {
+        let of_leaf =
+            |leaf: &Leaf| mix(fingerprint(leaf.values.iter().copied()), leaf.node.0.into());
+        let words = table.leaves.iter().map(of_leaf).chain(table.guessed.iter().copied());
+        let key = words.fold(table.prices as u64, mix);
+        let id = *self.by_leaves.entry(key).or_insert(self.all.next_idx());
+        if id == self.all.next_idx() { self.add(table) } else { id }
     }
 
     /// Says what a table that has not grown yet is made to find.
-    pub(super) fn want(&mut self, table: TableId, column: impl IntoIterator<Item = Datum>) {
+    pub(crate) fn want(&mut self, table: TableId, column: impl IntoIterator<Item = Datum>) {
         if self[table].levels() == 0 {
-            self.tables[table].wanted = Some(fingerprint(column));
+            self.all[table].wanted = Some(fingerprint(column));
         }
     }
 
-    /// A new table over `leaves`.
-    pub(super) fn add(
-        &mut self,
-        scope: Scope,
-        leaves: Vec<Leaf>,
-        guessed: Vec<Uses>,
-        is_advised: bool,
-        budget: &mut Budget,
-    ) -> TableId {
-        const BYTES_WHEN_SMALL: usize = 4096;
-        let (rows, speculative) = (guessed.len(), guessed.iter().fold(0, |all, row| all | row));
-        budget.bytes += BYTES_WHEN_SMALL + (leaves.len() + 2) * rows * size_of::<Datum>();
-        self.tables.push(Table {
-            rows,
-            scope,
-            leaves,
-            guessed,
-            speculative,
-            is_advised,
-            ..Table::default()
-        });
-        self.tables.len() - 1
+    pub(crate) fn are_full(&self) -> bool {
+        !self.budget.has_room_for_tables(&self.runtime)
     }
 
-    pub(super) fn are_full(&self, runtime: &Runtime, budget: &Budget) -> bool {
-        budget.fullness(runtime) >= MAX_FULLNESS
-    }
-
-    pub(super) fn can_grow(&self, table: TableId, runtime: &Runtime, budget: &Budget) -> bool {
-        let has_room = !self.are_full(runtime, budget) || self[table].last_level_work < 100_000;
-        self[table].levels() < MAX_LEVEL && has_room && budget.stop.is_none()
+    pub(crate) fn can_grow(&self, table: TableId) -> bool {
+        let has_room = !self.are_full() || self[table].last_level_work < SMALL_LEVEL;
+        self[table].levels() < MAX_LEVEL && has_room && self.budget.stop.is_none()
     }
 }
 
@@ -246,6 +202,6 @@ impl std::ops::Index<TableId> for Tables {
 
     #[inline]
     fn index(&self, table: TableId) -> &Table {
-        &self.tables[table]
+        &self.all[table]
     }
 }

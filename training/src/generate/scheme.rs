@@ -1,7 +1,7 @@
 //! Generated problems of `scheme`, which come from its tables and not from running `evalo`.
 
 use annai_problem::{Problem, SuiteEntry};
-use annai_scheme::{Drawn, Syllabus};
+use annai_scheme::Drawn;
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
@@ -11,7 +11,7 @@ use crate::random::{Purpose, stream};
 pub(crate) fn draw(purpose: Purpose, seed: u64, indices: std::ops::Range<u64>) -> Vec<Drawn> {
     indices
         .into_par_iter()
-        .flat_map_iter(|index| Syllabus::draw(&mut stream(purpose, seed, index)))
+        .flat_map_iter(|index| annai_scheme::draw(&mut stream(purpose, seed, index)))
         .collect()
 }
 
@@ -19,7 +19,8 @@ pub(crate) fn draw(purpose: Purpose, seed: u64, indices: std::ops::Range<u64>) -
 pub(crate) fn entries(purpose: Purpose, count: usize, seed: u64) -> Vec<(String, SuiteEntry)> {
     let one = |index: u64| {
         let random = &mut stream(purpose, seed, index);
-        let Drawn { given, held_out, program, .. } = Syllabus::draw(random).choose(random)?.clone();
+        let Drawn { given, held_out, program, .. } =
+            annai_scheme::draw(random).choose(random)?.clone();
         Some((program, Problem::from_examples(given).ok()?, held_out))
     };
     let (mut drawn, mut next) = (Vec::new(), 0);

@@ -9,7 +9,7 @@ use annai_guide::{
 };
 use annai_kanren::{Cancel, Limits};
 use annai_problem::SuiteEntry;
-use annai_scheme::Syllabus;
+use annai_scheme::{describe, options};
 use annai_synth::Strategy;
 use rand::RngExt;
 use rayon::prelude::*;
@@ -60,12 +60,11 @@ pub(super) fn start(
     };
     let drawn = draw(Purpose::Calibration, 0, 0..draws.clamp(2, VOCABULARY_DRAWS));
     let descriptions: Vec<_> =
-        drawn.par_iter().map(|problem| Syllabus::describe(&problem.given).tokens).collect();
+        drawn.par_iter().map(|problem| describe(&problem.given).tokens).collect();
     // Features that are added later start at zero, so a rare one is never noise.
-    let blank = Adviser::vocabulary([], Syllabus::options())?;
-    let network = Network::new(recipe.network, blank, recipe.seed, Device::Cpu)?.with_vocabulary(
-        Adviser::vocabulary(descriptions.iter().map(Vec::as_slice), Syllabus::options())?,
-    )?;
+    let blank = Adviser::vocabulary([], options())?;
+    let network = Network::new(recipe.network, blank, recipe.seed, Device::Cpu)?
+        .with_vocabulary(Adviser::vocabulary(descriptions.iter().map(Vec::as_slice), options())?)?;
     Ok((task(language, &network)?, Run::new(recipe, &network, device)?))
 }
 
@@ -131,7 +130,7 @@ impl SchemeTask<'_> {
         for round in self.next_round.max(end.saturating_sub(POOLED_ROUNDS))..end {
             let first = round * DRAWS_PER_ROUND;
             let drawn = draw(Purpose::Training, run.recipe.seed, first..first + DRAWS_PER_ROUND);
-            let encode = |given| self.encoder.encode(Some(&Syllabus::describe(given).tokens));
+            let encode = |given| self.encoder.encode(Some(&describe(given).tokens));
             let labelled =
                 drawn.par_iter().map(|problem| (encode(&problem.given), problem.options.clone()));
             self.pool.push_back(labelled.collect());
