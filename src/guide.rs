@@ -7,7 +7,7 @@ use annai_guide::{
 };
 use annai_kanren::ConstantCosts;
 use annai_synth::Strategy;
-use annai_training::{Language, NeuralRater};
+use annai_training::{Language, LanguageError, NeuralRater};
 
 use crate::{Grammar, Method};
 
@@ -79,6 +79,9 @@ pub enum GuideError {
     /// A prior was asked for, and the file holds a network.
     #[error("{} holds a network; `annai train --guide pcfg` makes a prior", .0.display())]
     NotAGrammar(PathBuf),
+    /// The language that it is for cannot be loaded.
+    #[error(transparent)]
+    Language(#[from] LanguageError),
     /// A guide file cannot be used.
     #[error("{}: {source}", path.display())]
     File {
@@ -146,23 +149,16 @@ impl Guide {
     }
 
     /// The same guide, except that `pcfg` takes `grammar` in place of its own.
-    #[must_use]
-    pub fn with_grammar(self, grammar: Option<&Grammar>) -> Self {
+    pub(crate) fn with_grammar(self, grammar: Option<&Grammar>) -> Self {
         match (&self.0, grammar) {
             (Order::Likeliest(_), Some(grammar)) => Self(Order::Likeliest(grammar.clone())),
             _ => self,
         }
     }
 
-    /// The rows of the paper's table, each with its label: the five guides, and then its own method.
-    pub fn of_the_paper(language: &Language) -> Result<Vec<(String, Self)>, GuideError> {
-        let names = Self::NAMES.into_iter().filter(|&name| name != "pcfg");
-        let ours = names.map(|name| (name.to_owned(), Method::Annai));
-        let rows = ours.chain([(Self::default_name(language, Method::Paper), Method::Paper)]);
-        rows.map(|(name, method)| {
-            Ok((method.label(&name), Self::for_method(&name, language, method)?))
-        })
-        .collect()
+    /// Whether it is `naive`, which interleaves streams and has no candidates.
+    pub fn is_interleaving(&self) -> bool {
+        matches!(self.0, Order::Interleaving)
     }
 
     /// Its network, if it is a learned guide.

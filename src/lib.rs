@@ -16,6 +16,8 @@
 mod grammar;
 mod guide;
 mod method;
+mod report;
+mod synthesizer;
 
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rust-api.md")]
@@ -40,6 +42,8 @@ pub use annai_training::{Language, LanguageError, synthesize};
 pub use grammar::Grammar;
 pub use guide::{Guide, GuideError};
 pub use method::Method;
+pub use report::{Report, Summary};
+pub use synthesizer::{Options, Synthesizer};
 
 /// Generating problems, training guides and running suites.
 pub mod training {

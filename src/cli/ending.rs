@@ -7,8 +7,8 @@ use std::process;
 
 use annai::training::{GenerateError, PaperDataError, TrainError};
 use annai::{
-    GuideError, InterpreterError, LanguageError, LoadError, Place, ProblemError, RunError, Status,
-    Stop, SynthesisError,
+    GuideError, InterpreterError, LanguageError, LoadError, Place, ProblemError, RunError, Stop,
+    SynthesisError,
 };
 
 use super::diagnostic::render;
@@ -116,15 +116,6 @@ impl Failure {
     /// Says which file could not be written.
     pub fn unwritable<E: Error + 'static>(path: &Path) -> impl Fn(E) -> Self {
         |cause| Self::Unwritable(path.into(), cause.into())
-    }
-
-    /// The failure that a search's status amounts to, if any.
-    pub fn unless_solved(status: Status) -> Result<(), Self> {
-        match status {
-            Status::Solved => Ok(()),
-            Status::Impossible => Err(Self::Impossible),
-            Status::Stopped(stop) => Err(Self::Stopped(stop)),
-        }
     }
 
     fn exit_status(&self) -> i32 {

@@ -1,9 +1,10 @@
-//! The options and the reply that `synth` and `suite` share.
+//! The options that `synth` and `suite` share.
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
-use annai::{Guide, GuideError, Language, Library, Method, Outcome};
+use annai::{Language, Library, Method, Options};
 use clap::Args;
 use serde::Serialize;
 
@@ -63,32 +64,10 @@ pub struct SearchOptions {
 }
 
 impl SearchOptions {
-    pub fn guide_name(&self, language: &Language) -> String {
-        self.guide.clone().unwrap_or_else(|| Guide::default_name(language, self.method))
-    }
-
-    pub fn load_guide(&self, language: &Language) -> Result<Guide, GuideError> {
-        Guide::for_method(&self.guide_name(language), language, self.method)
-    }
-}
-
-/// An outcome as `--json` prints it.
-#[derive(Serialize)]
-pub struct Reply<'a> {
-    status: &'a str,
-    program: Option<&'a str>,
-    steps: u64,
-    seconds: f64,
-}
-
-impl<'a> From<&'a Outcome> for Reply<'a> {
-    fn from(Outcome { status, program, steps, seconds, .. }: &'a Outcome) -> Self {
-        Self {
-            status: status.name(),
-            program: program.as_deref(),
-            steps: *steps,
-            seconds: *seconds,
-        }
+    /// What they say of a synthesizer. A command sets the limits of each search itself.
+    pub fn options(&self, language: &Arc<Language>) -> Options {
+        let (language, guide) = (Some(language.clone()), self.guide.clone());
+        Options { language, guide, method: self.method, ..Options::default() }
     }
 }
 

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use annai::training::{self, Family, Paper, Record, Results, Runner, Shard};
-use annai::{Guide, Language, Method, Status, Stop, synthesize};
+use annai::{Guide, GuideError, Language, Method, Options, Status, Stop, Summary, Synthesizer};
 use annai_output::{OutputError, Replace};
 use clap::Args;
 use indicatif::ProgressBar;
@@ -13,13 +14,17 @@ use serde::Serialize;
 
 use super::ending::Failure;
 use super::input::read_source;
-use super::search::{Reply, SearchOptions, print_json};
+use super::search::{SearchOptions, print_json};
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  annai suite drop-last --guide gnn --plot drop-last.svg")]
 #[command(mut_arg("name", |language| language.help(
     "The language of the programs: scheme, mini, or a file that defines evalo \
      [default: mini for a built-in suite, and scheme for a file]"
+)))]
+#[command(mut_arg("max_memory", |memory| memory.help(
+    "Stop a search when its own data takes this much, such as 512M. The examples and the other \
+     jobs do not count"
 )))]
 pub struct Suite {
     /// paper, repeat, drop-last, bring-to-front, or a suite file
@@ -54,7 +59,7 @@ struct Line<'a> {
     guide: &'a str,
     correct: bool,
     #[serde(flatten)]
-    reply: Reply<'a>,
+    summary: Summary<'a>,
 }
 
 impl Suite {
@@ -62,19 +67,19 @@ impl Suite {
         // The built-in suites are the paper's, and so is their language.
         let is_built_in = self.is_paper() || self.family().is_some();
         let language = self.search.language.load_or(if is_built_in { "mini" } else { "scheme" })?;
-        let (guides, suites) = (self.guides(&language)?, self.suites(&language)?);
+        let language = Arc::new(language);
+        let (rows, suites) = (self.synthesizers(&language)?, self.suites(&language)?);
         self.on_plot(annai_output::check)?;
         let (shard, limits) = (self.shard.unwrap_or(Shard::WHOLE), self.search.limits.limits());
         let runner = Runner { language: &language, shard, jobs: self.jobs, limits };
         // A whole table has too many problems to list.
         let spinner = (suites.len() > 1 && !self.search.json).then(ProgressBar::new_spinner);
         let mut results = Results::default();
-        let cells = guides.iter().flat_map(|guide| suites.iter().map(move |suite| (guide, suite)));
-        for ((name, guide), suite) in cells.take_while(|_| !runner.limits.cancel.is_cancelled()) {
-            // Each problem gets a guide with an empty cache, so its time is what `synth` would take.
-            let solve = |problem: &_, limits| {
-                synthesize(problem, &language, guide.clone().strategy(), limits)
-            };
+        let cells = rows.iter().flat_map(|row| suites.iter().map(move |suite| (row, suite)));
+        for (row, suite) in cells.take_while(|_| !runner.limits.cancel.is_cancelled()) {
+            let (_, name) = row.guide();
+            let solve =
+                |problem: &_, limits| row.solve_with(problem, limits, &mut (), |it| it.outcome);
             results.0.push(runner.measure(suite, name, &solve, |record| match &spinner {
                 Some(spinner) => {
                     spinner.set_message(format!("{name}: {}", record.name));
@@ -105,15 +110,16 @@ impl Suite {
         Family::ALL.into_iter().find(|family| self.suite == Path::new(family.name()))
     }
 
-    fn guides(&self, language: &Language) -> Result<Vec<(String, Guide)>, Failure> {
-        let SearchOptions { guide, method, .. } = &self.search;
-        if self.is_paper() && guide.is_none() && *method == Method::Annai {
-            return Ok(Guide::of_the_paper(language)?);
+    /// One for each row of the table. The paper's has its five guides, and then its own method.
+    fn synthesizers(&self, language: &Arc<Language>) -> Result<Vec<Synthesizer>, GuideError> {
+        let given = self.search.options(language);
+        if !self.is_paper() || given.guide.is_some() || given.method != Method::Annai {
+            return Ok(vec![Synthesizer::new(given)?]);
         }
-        Ok(vec![(
-            method.label(&self.search.guide_name(language)),
-            self.search.load_guide(language)?,
-        )])
+        let names = Guide::NAMES.into_iter().filter(|&name| name != "pcfg");
+        let rows = names.map(|name| Options { guide: Some(name.into()), ..given.clone() });
+        let published = Options { method: Method::Paper, ..given.clone() };
+        rows.chain([published]).map(Synthesizer::new).collect()
     }
 
     fn suites(&self, language: &Language) -> Result<Vec<training::Suite>, Failure> {
@@ -159,22 +165,17 @@ impl Suite {
     fn print(&self, suite: &str, guide: &str, record: &Record) -> Result<(), Failure> {
         let Record { name, outcome, correct, .. } = record;
         if self.search.json {
-            return Ok(print_json(&Line {
-                name,
-                suite,
-                guide,
-                correct: *correct,
-                reply: outcome.into(),
-            })?);
+            let summary = outcome.into();
+            return Ok(print_json(&Line { name, suite, guide, correct: *correct, summary })?);
         }
-        let verdict = match outcome.status {
+        let result = match outcome.status {
             Status::Solved if *correct => "correct",
             Status::Solved => "overfitted",
             status => status.name(),
         };
         let (name, seconds, steps) =
             (name.escape_debug().to_string(), outcome.seconds, outcome.steps);
-        Ok(writeln!(io::stdout(), "{name:32} {verdict:12} {seconds:9.4} s {steps:9} steps")?)
+        Ok(writeln!(io::stdout(), "{name:32} {result:12} {seconds:9.4} s {steps:9} steps")?)
     }
 
     /// Does something with the plot's path, if one was asked for.

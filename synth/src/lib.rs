@@ -5,7 +5,6 @@
 //! [`Synthesis`] shows it a sample, runs what it finds on all examples, and chooses the next sample.
 //! All languages share that loop.
 
-mod aims;
 mod finder;
 mod fitting;
 mod language;
@@ -16,12 +15,11 @@ mod strategy;
 mod synthesis;
 mod units;
 
-pub use aims::{Aims, Draws};
 pub use finder::{Event, Finder, Found, Request, Trust};
 pub use language::{Conventions, Language};
 pub use outcome::{Alternative, Note, Outcome, Rejection, Status, SynthesisError};
 pub use prior::{Prior, Production, Size, VARIABLE, form_of, productions};
 pub use runner::{Allowance, Miss, QuickRunner, Runner, racket_runner};
 pub use strategy::{Description, Rater, Strategy};
-pub use synthesis::{Synthesis, Watcher};
+pub use synthesis::{Aims, Draws, Synthesis, Watcher};
 pub use units::{Length, Work};

@@ -120,6 +120,10 @@ impl PartialEq for Alternative {
 pub struct Rejection {
     /// Its index among the problem's examples.
     pub example: usize,
+    /// Where it was written.
+    pub place: Place,
+    /// The result that it asks for.
+    pub given: Value,
     /// What the program gives, unless it raises an error.
     pub computed: Option<Value>,
 }

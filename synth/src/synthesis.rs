@@ -1,10 +1,35 @@
-//! The way in to the loop.
+//! What is asked about a problem.
 
-use annai_kanren::{Limits, Observer};
+use annai_kanren::Observer;
 use annai_problem::Problem;
 
-use crate::fitting::Fitting;
-use crate::{Aims, Language, Outcome, Strategy, SynthesisError};
+use crate::{Language, Prior};
+
+/// What is wanted beyond one program that fits every example.
+#[derive(Clone, Copy, Default)]
+pub struct Aims<'a> {
+    /// How many programs are wanted beside the best, each of which behaves unlike the others.
+    pub alternatives: usize,
+    /// Whether an answer may get examples wrong, at a price for each.
+    pub noise: bool,
+    /// Whether to search on until no cheaper candidate is left.
+    pub optimal: bool,
+    /// What ranks programs, in place of the language's own description length.
+    pub prior: Option<&'a dyn Prior>,
+    /// Programs to draw at random, in place of the best.
+    pub draws: Option<Draws>,
+}
+
+/// A request for programs that fit, drawn in proportion to the prior.
+#[derive(Clone, Copy, Debug)]
+pub struct Draws {
+    /// How many.
+    pub count: usize,
+    /// The most forms, variables and constants in a program.
+    pub max_size: usize,
+    /// The same seed gives the same draws.
+    pub seed: u64,
+}
 
 /// Watches a synthesis, which is one search or several. `()` ignores everything.
 pub trait Watcher: Observer {
@@ -32,29 +57,4 @@ pub struct Synthesis<'a> {
     pub language: &'a dyn Language,
     /// What is wanted.
     pub aims: Aims<'a>,
-}
-
-impl Synthesis<'_> {
-    /// Searches until the answer is good enough or a limit is reached.
-    pub fn run(
-        self,
-        strategy: Strategy,
-        limits: Limits,
-        watcher: &mut dyn Watcher,
-    ) -> Result<Outcome, SynthesisError> {
-        self.run_then(strategy, limits, watcher, |outcome| outcome)
-    }
-
-    /// As [`Self::run`], but hands the outcome to `report` before the search is freed, which takes
-    /// a noticeable time after a long one.
-    pub fn run_then<T>(
-        self,
-        strategy: Strategy,
-        limits: Limits,
-        watcher: &mut dyn Watcher,
-        report: impl FnOnce(Outcome) -> T,
-    ) -> Result<T, SynthesisError> {
-        let mut fitting = Fitting::new(self, strategy, limits, watcher);
-        Ok(report(fitting.outcome()?))
-    }
 }

@@ -84,14 +84,14 @@ impl Outline {
 
     /// For each module, whether all sketches see its definitions.
     fn seen(&self, definitions: &[Definition]) -> Vec<bool> {
-        let mut onlookers = vec![0; 1 + self.submodules.len()];
+        let mut viewers = vec![0; 1 + self.submodules.len()];
         let sketches = || definitions.iter().filter(|definition| definition.has_hole());
-        sketches().for_each(|sketch| onlookers[self.site(sketch).module] += 1);
+        sketches().for_each(|sketch| viewers[self.site(sketch).module] += 1);
         for (index, (&(outer, _), &sees_outside)) in self.submodules.iter().enumerate().rev() {
-            onlookers[outer] += if sees_outside { onlookers[1 + index] } else { 0 };
+            viewers[outer] += if sees_outside { viewers[1 + index] } else { 0 };
         }
         let all = sketches().count();
-        onlookers.into_iter().map(|count| count == all).collect()
+        viewers.into_iter().map(|count| count == all).collect()
     }
 
     /// For each module, the position of its first statement that may reach a hole. A submodule

@@ -112,19 +112,18 @@ impl Definition {
     pub(crate) fn with_telling_names(&self, examples: &[Example], taken: &[&str]) -> Option<Self> {
         let calls = || examples.iter().filter(|example| example.function == self.name).take(64);
         let mut names: Vec<&str> = Vec::new();
-        for place in 0..self.arity.filter(|_| self.is_implied())? {
+        for place in 0..self.arity? {
             let all = |holds: fn(&Value) -> bool| {
                 calls().all(|it| it.arguments[place].as_data().is_some_and(holds))
             };
-            let wishes = match () {
-                () if all(|it| it.as_list().is_some()) => ["xs", "ys", "zs", "ws"],
-                () if all(|it| it.as_i64().is_some()) => ["n", "m", "k", "j"],
-                () if all(|_| true) => ["x", "y", "z", "w"],
-                () => ["g", "h", "p", "q"],
+            let choices = match (all(|it| it.as_list().is_some()), all(|it| it.as_i64().is_some()))
+            {
+                (true, _) => ["xs", "ys", "zs", "ws"],
+                (_, true) => ["n", "m", "k", "j"],
+                _ if all(|_| true) => ["x", "y", "z", "w"],
+                _ => ["g", "h", "p", "q"],
             };
-            names.push(
-                wishes.into_iter().find(|wish| !taken.contains(wish) && !names.contains(wish))?,
-            );
+            names.push(choices.into_iter().find(|it| !taken.contains(it) && !names.contains(it))?);
         }
         let header = Value::list(
             [&*self.name].into_iter().chain(names).map(Value::symbol).collect::<Vec<_>>(),

@@ -97,10 +97,11 @@ impl Problem {
     #[must_use]
     pub fn with_telling_names(mut self) -> Self {
         let taken: Vec<&str> = self.definitions.iter().map(Definition::name).collect();
-        let renamed = |it: &Definition| {
-            it.with_telling_names(&self.examples, &taken).unwrap_or_else(|| it.clone())
+        let rename = |it: &Definition| match it.is_implied() {
+            true => it.with_telling_names(&self.examples, &taken).unwrap_or_else(|| it.clone()),
+            false => it.clone(),
         };
-        self.definitions = self.definitions.iter().map(renamed).collect();
+        self.definitions = self.definitions.iter().map(rename).collect();
         self
     }
 

@@ -3,7 +3,8 @@
 use std::convert::Infallible;
 
 use annai::{
-    Aims, Guide, Language, Limits, Method, Outcome, Problem, Rejection, Status, Stop, Synthesis,
+    Guide, Language, Library, Limits, Options, Problem, Rejection, Report, Status, Stop,
+    Synthesizer,
 };
 
 use super::editor::Editor;
@@ -29,36 +30,31 @@ fn search(
     limits: Limits,
     send: fn(&Reply) -> !,
 ) -> Result<Infallible, Failure> {
-    let language = language(request)?;
-    let (name, mut guide) = guide(request, &language)?;
+    let synthesizer = Synthesizer::new(options(request)?)?;
     let problem = problem(request, editor)?;
-    let alternatives = if request.alternatives { ALTERNATIVES } else { 0 };
-    let aims = Aims { alternatives, noise: request.noisy, ..Aims::default() };
-    let synthesis = Synthesis { problem: &problem, language: &*language, aims };
     if request.trace {
-        check_traceable(&mut guide)?;
-        let (outcome, trace) = record(synthesis, &name, &mut guide, limits)?;
-        send(&Reply { trace: Some(trace), ..reply(outcome, synthesis, editor) })
+        check_traceable(&synthesizer)?;
+        let (report, trace) = record(&synthesizer, &problem, limits)?;
+        send(&Reply { trace: Some(trace), ..reply(&report, editor) })
     }
-    let report = |outcome| send(&reply(outcome, synthesis, editor));
-    Ok(synthesis.run_then(guide.strategy(), limits, &mut (), report)?)
+    Ok(synthesizer.solve_with(&problem, limits, &mut (), |report| send(&reply(&report, editor)))?)
 }
 
-fn language(request: &SynthRequest) -> Result<Language, Failure> {
-    let library = request.library.as_deref().map(str::parse::<annai::Library>).transpose();
-    let library = library.map_err(|error| Failure::Refused(error.to_string()))?.unwrap_or_default();
-    let name = request.language.as_deref().unwrap_or(Language::NAMES[0]);
-    Ok(Language::by_name(name)?.with_library(library))
-}
-
-fn guide(request: &SynthRequest, language: &Language) -> Result<(String, Guide), Failure> {
-    let name =
-        request.guide.clone().unwrap_or_else(|| Guide::default_name(language, Method::Annai));
+fn options(request: &SynthRequest) -> Result<Options, Failure> {
+    let library = request.library.as_deref().map_or(Ok(Library::default()), str::parse);
+    let library = library.map_err(|error| Failure::Refused(error.to_string()))?;
+    let language = Language::by_name(request.language.as_deref().unwrap_or(Language::NAMES[0]))?;
     // Any other name would be taken for a path.
-    if !Guide::NAMES.contains(&&*name) {
+    if let Some(name) = request.guide.as_deref().filter(|name| !Guide::NAMES.contains(name)) {
         return Err(Failure::Refused(format!("there is no built-in guide `{name}`")));
     }
-    Ok((name.clone(), Guide::by_name(&name, language)?))
+    Ok(Options {
+        language: Some(language.with_library(library).into()),
+        guide: request.guide.clone(),
+        alternatives: if request.alternatives { ALTERNATIVES } else { 0 },
+        noise: request.noisy,
+        ..Options::default()
+    })
 }
 
 fn problem(request: &SynthRequest, editor: &Editor) -> Result<Problem, Failure> {
@@ -70,7 +66,7 @@ fn problem(request: &SynthRequest, editor: &Editor) -> Result<Problem, Failure> 
     Ok(problem)
 }
 
-fn reply(outcome: Outcome, synthesis: Synthesis, editor: &Editor) -> Reply {
+fn reply(report @ Report { outcome, .. }: &Report, editor: &Editor) -> Reply {
     let alternative = |found: &annai::Alternative| Alternative {
         program: found.program.clone(),
         call: found.example.call(),
@@ -81,24 +77,24 @@ fn reply(outcome: Outcome, synthesis: Synthesis, editor: &Editor) -> Reply {
         status: outcome.status.name(),
         steps: Some(outcome.steps),
         seconds: Some(outcome.seconds),
-        remarks: remarks(&outcome, synthesis, editor),
+        remarks: remarks(report, editor),
         alternatives: outcome.alternatives.iter().map(alternative).collect(),
-        output: outcome.program,
+        output: outcome.program.clone(),
         trace: None,
     }
 }
 
-fn remarks(outcome: &Outcome, synthesis: Synthesis, editor: &Editor) -> Vec<Remark> {
-    let suspect = |Rejection { example, computed }: &Rejection| {
+fn remarks(report @ Report { outcome, .. }: &Report, editor: &Editor) -> Vec<Remark> {
+    let suspect = |Rejection { place, computed, .. }: &Rejection| {
         let result = result_text(computed.as_ref());
         let text =
             format!("Is this check wrong? A short program that fits the others gives {result}.");
-        editor.remark(RemarkKind::Suspect, text, [&synthesis.problem.examples()[*example].place])
+        editor.remark(RemarkKind::Suspect, text, [place])
     };
-    let suspects = outcome.rejected.iter().chain(&outcome.suspect).take(MAX_SUSPECTS).map(suspect);
+    let suspects = outcome.rejected.iter().chain(report.suspect()).take(MAX_SUSPECTS).map(suspect);
     let notes = outcome.notes.iter().map(|note| (&*note.text, note.place.as_ref()));
     let is_late = outcome.status == Status::Stopped(Stop::Timeout);
-    let notes = notes.chain(is_late.then(|| (synthesis.language.conventions().shortcomings, None)));
+    let notes = notes.chain(is_late.then(|| (report.advice(), None)));
     let notes = notes.map(|(text, place)| editor.remark(RemarkKind::Note, text.into(), place));
     suspects.chain(notes).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use annai::{Aims, Draws, Grammar, GuideError, Language, Prior};
+use annai::{Draws, Grammar, GuideError, Language, Options};
 use clap::{Args, value_parser};
 
 /// How many alternatives `--ask` looks for at a time.
@@ -42,19 +42,17 @@ pub struct AimOptions {
 }
 
 impl AimOptions {
-    pub fn load_prior(&self, language: &Language) -> Result<Option<Grammar>, GuideError> {
-        self.prior.as_deref().map(|path| Grammar::read(path, language)).transpose()
-    }
-
-    pub fn aims<'a>(&self, prior: Option<&'a Grammar>) -> Aims<'a> {
+    /// `search`, with these aims.
+    pub fn options(&self, search: Options, language: &Language) -> Result<Options, GuideError> {
         let (max_size, seed) = (self.max_size.into(), self.seed);
         let asked = if self.ask { ASKED_ALTERNATIVES } else { 0 };
-        Aims {
+        Ok(Options {
             alternatives: usize::from(self.top - 1).max(asked),
             noise: self.noise,
             optimal: self.optimal,
-            prior: prior.map(|grammar| grammar as &dyn Prior),
+            prior: self.prior.as_deref().map(|path| Grammar::read(path, language)).transpose()?,
             draws: self.sample.map(|count| Draws { count: count as usize, max_size, seed }),
-        }
+            ..search
+        })
     }
 }

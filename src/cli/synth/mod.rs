@@ -2,16 +2,16 @@
 
 mod aims;
 mod ask;
-mod json;
-mod report;
+mod print;
 mod rewrite;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use annai::{
-    Coverage, Example, Language, Note, Observer, Outcome, Problem, ProblemError, ProblemErrorKind,
-    Source, Status, Stop, Synthesis, Watcher,
+    Coverage, Language, Note, Observer, Options, Outcome, Problem, ProblemError, ProblemErrorKind,
+    Report, Source, Status, Stop, Summary, Synthesizer, Watcher,
 };
 use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -19,11 +19,11 @@ use indicatif::{ProgressBar, ProgressStyle};
 use super::ending::{Failure, exit};
 use super::input::{read_file, read_named};
 use super::limits::Budget;
-use super::search::{Reply, SearchOptions, print_json};
+use super::search::{SearchOptions, print_json};
 use super::trace::TraceOptions;
 use aims::AimOptions;
 use ask::ask;
-use report::Report;
+use print::{print_notes, print_programs};
 use rewrite::Target;
 
 #[derive(Args)]
@@ -67,11 +67,11 @@ impl Watcher for Progress {
 
 impl Synth {
     pub fn execute(&self) -> Result<(), Failure> {
-        let language = self.search.language.load()?;
-        let prior = self.aims.load_prior(&language)?;
-        let mut guide = self.search.load_guide(&language)?.with_grammar(prior.as_ref());
+        let language = Arc::new(self.search.language.load()?);
+        let options = self.aims.options(self.search.options(&language), &language)?;
+        let synthesizer = Synthesizer::new(options.clone())?;
         let target = self.file.as_deref().filter(|_| self.write).map(Target::new).transpose()?;
-        let mut tracing = self.trace.prepare(&self.search, &language, &mut guide)?;
+        let mut tracing = self.trace.prepare(&synthesizer, &options)?;
         let budget = self.search.limits.start();
         let file = self.read_text(&budget)?;
         // The time that a pipe takes is not the search's.
@@ -86,59 +86,35 @@ impl Synth {
         for row in given.skipped_rows() {
             _ = writeln!(io::stderr(), "note: {row}: this row is read as a title or a header");
         }
-        let (aims, mut extended) = (self.aims.aims(prior.as_ref()), None);
+        let mut extended = None;
         loop {
             let problem = extended.as_ref().unwrap_or(&given);
-            let conclude = |mut outcome: Outcome| {
-                if let Some(example) = self.consult_user(&outcome)? {
+            let conclude = |mut report: Report| {
+                if self.aims.ask
+                    && let Some(alternative) = report.outcome.alternatives.first()
+                    && let Some(example) = ask(alternative)?
+                {
                     return Ok(example);
                 }
-                if let Status::Stopped(stop) = &mut outcome.status {
+                if let Status::Stopped(stop) = &mut report.outcome.status {
                     *stop = budget.blame(*stop);
                 }
-                let written = match (&target, &outcome.program) {
-                    (Some(_), Some(_)) if outcome.unchecked > 0 => Err(Failure::Refused(
-                        "the answer is not written, since some checks have not been run".into(),
-                    )),
-                    (Some(target), Some(program)) => target.fill(&file, &given, program, &language),
-                    (None, Some(program)) => {
-                        outcome.notes.extend(missing_modules(&given, &file, program, &language));
-                        Ok(())
-                    }
-                    (_, None) => Ok(()),
-                };
+                report.coverage = coverage.clone();
+                let written =
+                    deliver(&mut report.outcome, target.as_ref(), &file, &given, &language);
                 // An answer that could not be written is still printed.
-                let printed = self.print(&Report {
-                    outcome: &outcome,
-                    problem,
-                    language: &language,
-                    aims,
-                    coverage: coverage.as_ref(),
-                });
-                exit(written.and(printed))
+                exit(written.and(self.print(&report)).and(ending(&report, &options, &language)))
             };
-            let synthesis = Synthesis { problem, language: &*language, aims };
+            let (limits, progress) = (budget.remaining(), &mut Progress::default());
             let example: io::Result<_> = match &mut tracing {
-                Some(tracing) => {
-                    conclude(tracing.run(synthesis, &mut guide, budget.remaining())?)
-                }
-                None => synthesis.run_then(
-                    guide.strategy(),
-                    budget.remaining(),
-                    &mut Progress::default(),
-                    conclude,
-                )?,
+                Some(tracing) => conclude(tracing.run(problem, limits)?),
+                None => synthesizer.solve_with(problem, limits, progress, conclude)?,
             };
             let example = example?;
             _ = writeln!(io::stderr(), "{example}");
             // The time that the user takes is not the search's.
             (extended, budget) = (Some(problem.with_example(example)), budget.restarted());
         }
-    }
-
-    /// The example that the user gives to choose between the best programs, if they are asked.
-    fn consult_user(&self, outcome: &Outcome) -> io::Result<Option<Example>> {
-        outcome.alternatives.first().filter(|_| self.aims.ask).map_or(Ok(None), ask)
     }
 
     fn read_text(&self, budget: &Budget) -> Result<Source, Failure> {
@@ -152,7 +128,7 @@ impl Synth {
     fn stopped<T>(&self, stop: Stop, budget: &Budget) -> Result<T, Failure> {
         let (stop, seconds) = (budget.blame(stop), budget.elapsed().as_secs_f64());
         if self.search.json {
-            print_json(&Reply::from(&Outcome::unsolved(Status::Stopped(stop), seconds)))?;
+            print_json(&Summary::from(&Outcome::unsolved(Status::Stopped(stop), seconds)))?;
         }
         Err(Failure::Stopped(stop))
     }
@@ -180,22 +156,48 @@ impl Synth {
 
     fn print(&self, report: &Report) -> Result<(), Failure> {
         if self.search.json {
-            report.print_json()?;
-        } else {
-            report.print_programs()?;
-            report.print_notes();
+            return Ok(print_json(report)?);
         }
-        report.ending()
+        print_programs(&report.outcome)?;
+        print_notes(report);
+        Ok(())
     }
 }
 
-/// A note on the modules that `program` needs and `file` does not require, if there are any.
-fn missing_modules(
-    problem: &Problem,
+/// Writes the answer into `target`. Without one, it notes the modules that `file` lacks.
+fn deliver(
+    outcome: &mut Outcome,
+    target: Option<&Target>,
     file: &Source,
-    program: &str,
+    problem: &Problem,
     language: &Language,
-) -> Option<Note> {
-    let require = problem.missing_require(file, program, |name| language.module_of(name))?;
-    Some(Note { text: format!("under racket/base, this answer needs {require}"), place: None })
+) -> Result<(), Failure> {
+    const UNCHECKED: &str = "the answer is not written, since some checks have not been run";
+    let Some(program) = &outcome.program else { return Ok(()) };
+    match target {
+        Some(_) if outcome.unchecked > 0 => Err(Failure::Refused(UNCHECKED.into())),
+        Some(target) => target.fill(file, problem, program, language),
+        None => {
+            let require = problem.missing_require(file, program, |name| language.module_of(name));
+            let text = require.map(|it| format!("under racket/base, this answer needs {it}"));
+            outcome.notes.extend(text.map(|text| Note { text, place: None }));
+            Ok(())
+        }
+    }
+}
+
+/// The failure that a report amounts to, if any.
+fn ending(report: &Report, options: &Options, language: &Language) -> Result<(), Failure> {
+    let is_refuted = report.outcome.notes.iter().any(|note| note.place.is_some());
+    Err(match (report.outcome.status, options.draws) {
+        (Status::Solved, _) => return Ok(()),
+        (Status::Impossible, _) if is_refuted => Failure::Impossible,
+        (Status::Impossible, Some(draws)) => Failure::NoneSoSmall(draws.max_size),
+        (Status::Impossible, None) if language.conventions().is_complete => Failure::Impossible,
+        (Status::Impossible, None) => Failure::NoneProposed,
+        (Status::Stopped(stop @ Stop::Timeout), _) => {
+            Failure::Noted(Failure::Stopped(stop).into(), report.advice())
+        }
+        (Status::Stopped(stop), _) => Failure::Stopped(stop),
+    })
 }

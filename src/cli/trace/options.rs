@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use annai::{Guide, Language, Limits, Outcome, Synthesis};
+use annai::{Limits, Method, Options, Problem, Report, Synthesizer};
 use clap::Args;
 
 use super::page::TraceFile;
 use super::{check_traceable, record};
 use crate::cli::ending::Failure;
-use crate::cli::search::SearchOptions;
 
 #[derive(Args)]
 pub struct TraceOptions {
@@ -23,41 +22,35 @@ pub struct TraceOptions {
 /// A trace that has been asked for, and that can be made.
 pub struct Tracing {
     file: TraceFile,
-    guide_name: String,
-    rival: Option<(String, Guide)>,
+    first: Synthesizer,
+    compared: Option<Synthesizer>,
 }
 
 impl TraceOptions {
+    /// `first` has been made from `options`.
     pub fn prepare(
         &self,
-        search: &SearchOptions,
-        language: &Language,
-        guide: &mut Guide,
+        first: &Synthesizer,
+        options: &Options,
     ) -> Result<Option<Tracing>, Failure> {
         let Some(path) = &self.trace else { return Ok(None) };
-        let load = |name: &String| Guide::by_name(name, language).map(|it| (name.clone(), it));
-        let mut rival = self.compare.as_ref().map(load).transpose()?;
-        rival.iter_mut().try_for_each(|(_, rival)| check_traceable(rival))?;
-        check_traceable(guide)?;
-        let guide_name = search.method.label(&search.guide_name(language));
-        Ok(Some(Tracing { file: TraceFile::new(path)?, guide_name, rival }))
+        let other =
+            Options { guide: self.compare.clone(), method: Method::Annai, ..options.clone() };
+        let compared = self.compare.is_some().then(|| Synthesizer::new(other)).transpose()?;
+        compared.iter().chain([first]).try_for_each(check_traceable)?;
+        Ok(Some(Tracing { file: TraceFile::new(path)?, first: first.clone(), compared }))
     }
 }
 
 impl Tracing {
-    /// Writes the page, and returns the outcome with `guide`. Each search gets all of `limits`.
-    pub fn run(
-        &mut self,
-        synthesis: Synthesis,
-        guide: &mut Guide,
-        limits: Limits,
-    ) -> Result<Outcome, Failure> {
-        let (outcome, trace) = record(synthesis, &self.guide_name, guide, limits.clone())?;
+    /// Writes the page, and returns the first report. Each search gets all of `limits`.
+    pub fn run(&mut self, problem: &Problem, limits: Limits) -> Result<Report, Failure> {
+        let (report, trace) = record(&self.first, problem, limits.clone())?;
         let mut traces = vec![trace];
-        if let Some((name, rival)) = &mut self.rival {
-            traces.push(record(synthesis, name, rival, limits)?.1);
+        if let Some(compared) = &self.compared {
+            traces.push(record(compared, problem, limits)?.1);
         }
         self.file.write(&traces)?;
-        Ok(outcome)
+        Ok(report)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use annai::{Guide, Limits, Outcome, Strategy, Synthesis, Watcher};
+use annai::{Limits, Outcome, Problem, Report, Synthesizer, Watcher};
 use annai_kanren::{CandidateView, Choice, Cost, Observer, Origin, Solution, Value};
 use indexmap::IndexSet;
 use serde::Serialize;
@@ -81,28 +81,23 @@ struct Columns {
     scores: String,
 }
 
-pub fn check_traceable(guide: &mut Guide) -> Result<(), Failure> {
+pub fn check_traceable(synthesizer: &Synthesizer) -> Result<(), Failure> {
     const REASON: &str = "the `naive` guide interleaves streams, and has no candidates to show";
-    match guide.strategy() {
-        Strategy::Interleaving => Err(Failure::Refused(REASON.into())),
-        _ => Ok(()),
-    }
+    let (guide, _) = synthesizer.guide();
+    if guide.is_interleaving() { Err(Failure::Refused(REASON.into())) } else { Ok(()) }
 }
 
-/// Runs `synthesis` with the guide called `name`.
 pub fn record(
-    synthesis: Synthesis,
-    name: &str,
-    guide: &mut Guide,
+    synthesizer: &Synthesizer,
+    problem: &Problem,
     limits: Limits,
-) -> Result<(Outcome, Trace), Failure> {
-    let mut recorder = Recorder {
-        has_oracles: synthesis.language.conventions().has_oracles,
-        ..Recorder::default()
-    };
-    let outcome = synthesis.run(guide.strategy(), limits, &mut recorder)?;
-    let trace = recorder.finish(name, &outcome);
-    Ok((outcome, trace))
+) -> Result<(Report, Trace), Failure> {
+    let has_oracles = synthesizer.language().conventions().has_oracles;
+    let (mut recorder, (_, label)) =
+        (Recorder { has_oracles, ..Recorder::default() }, synthesizer.guide());
+    let report = synthesizer.solve_with(problem, limits, &mut recorder, |report| report)?;
+    let trace = recorder.finish(label, &report.outcome);
+    Ok((report, trace))
 }
 
 impl Recorder {

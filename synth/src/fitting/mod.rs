@@ -38,6 +38,31 @@ const GRACE: Duration = Duration::from_millis(50);
 /// How many of the best programs are kept, unless all are wanted for draws.
 const MAX_CANDIDATES: usize = 16;
 
+impl Synthesis<'_> {
+    /// Searches until the answer is good enough or a limit is reached.
+    pub fn run(
+        self,
+        strategy: Strategy,
+        limits: Limits,
+        watcher: &mut dyn Watcher,
+    ) -> Result<Outcome, SynthesisError> {
+        self.run_then(strategy, limits, watcher, |outcome| outcome)
+    }
+
+    /// As [`Self::run`], but hands the outcome to `report` before the search is freed, which takes
+    /// a noticeable time after a long one.
+    pub fn run_then<T>(
+        self,
+        strategy: Strategy,
+        limits: Limits,
+        watcher: &mut dyn Watcher,
+        report: impl FnOnce(Outcome) -> T,
+    ) -> Result<T, SynthesisError> {
+        let mut fitting = Fitting::new(self, strategy, limits, watcher);
+        Ok(report(fitting.outcome()?))
+    }
+}
+
 /// A program with what it gets wrong on the subset.
 struct Candidate {
     found: Found,
@@ -67,7 +92,7 @@ impl Ending {
 }
 
 /// `candidates` are in order of cost. Without noise, none of them fails on the subset.
-pub(crate) struct Fitting<'a, 'b> {
+struct Fitting<'a, 'b> {
     task: Synthesis<'a>,
     strategy: Strategy<'b>,
     clock: Clock,
@@ -88,7 +113,7 @@ pub(crate) struct Fitting<'a, 'b> {
 }
 
 impl<'a, 'b> Fitting<'a, 'b> {
-    pub(crate) fn new(
+    fn new(
         task: Synthesis<'a>,
         strategy: Strategy<'b>,
         limits: Limits,
@@ -106,7 +131,6 @@ impl<'a, 'b> Fitting<'a, 'b> {
             true => SEARCH_SHARE,
             false => SEARCH_SHARE_OF_MANY,
         };
-        let (candidates, shortlist) = Default::default();
         Self {
             task,
             strategy,
@@ -114,8 +138,8 @@ impl<'a, 'b> Fitting<'a, 'b> {
             watcher,
             verifier,
             probes,
-            candidates,
-            shortlist,
+            candidates: Vec::new(),
+            shortlist: Shortlist::default(),
             share,
             work: Work::ZERO,
             max_cost: Length::INFINITY,
@@ -124,7 +148,7 @@ impl<'a, 'b> Fitting<'a, 'b> {
         }
     }
 
-    pub(crate) fn outcome(&mut self) -> Result<Outcome, SynthesisError> {
+    fn outcome(&mut self) -> Result<Outcome, SynthesisError> {
         if self.task.aims.alternatives > 0 && self.conventions().uses_probes {
             self.find_plain_answer()?;
         }
@@ -306,12 +330,11 @@ impl<'a, 'b> Fitting<'a, 'b> {
             };
             self.watcher.found(&found.program);
             let Some(candidate) = self.verify(found) else { continue };
-            if let Some(rejection) = candidate.rejections.first().filter(|_| !self.task.aims.noise)
-            {
-                match sample.contains(&rejection.example) {
-                    true => continue,
-                    false => return Ok(Ending::Refuted(rejection.example)),
-                }
+            match candidate.rejections.first() {
+                _ if self.task.aims.noise => {}
+                Some(wrong) if sample.contains(&wrong.example) => continue,
+                Some(wrong) => return Ok(Ending::Refuted(wrong.example)),
+                None => {}
             }
             if candidate.cost < least_cost {
                 least_cost = candidate.cost;
@@ -333,7 +356,9 @@ impl<'a, 'b> Fitting<'a, 'b> {
         let Tally { rejections, unfinished, .. } =
             self.verifier.run(&found.program, subset.iter().copied(), most, &limits);
         if unfinished.is_some() && rejections.len() < most {
-            self.unfinished = unfinished.filter(|_| self.clock.check().is_ok()).or(self.unfinished);
+            if self.clock.check().is_ok() {
+                self.unfinished = unfinished;
+            }
             return None;
         }
         let errors = rejections.len() as f32 * self.task.problem.examples().len() as f32
@@ -356,18 +381,12 @@ impl<'a, 'b> Fitting<'a, 'b> {
     fn limit(&self, sample: &[usize]) -> Length {
         let (aims, conventions) = (self.task.aims, self.conventions());
         let price = self.price_of_error();
-        match (aims.draws, self.candidates.first()) {
-            (Some(draws), _) => {
-                conventions.length_of_size(draws.max_size) + conventions.length_margin
-            }
-            (None, None) => self.max_cost,
-            (None, Some(best)) => {
-                let errors =
-                    best.rejections.iter().filter(|it| sample.contains(&it.example)).count();
-                let margin =
-                    Length(self.shortlist.margin(aims.alternatives).0.min(MAX_MARGIN * price.0));
-                best.found.length + price * errors as f32 + margin
-            }
+        if let Some(draws) = aims.draws {
+            return conventions.length_of_size(draws.max_size) + conventions.length_margin;
         }
+        let Some(best) = self.candidates.first() else { return self.max_cost };
+        let errors = best.rejections.iter().filter(|it| sample.contains(&it.example)).count();
+        let margin = self.shortlist.margin(aims.alternatives).0.min(MAX_MARGIN * price.0);
+        best.found.length + price * errors as f32 + Length(margin)
     }
 }

@@ -97,7 +97,9 @@ impl Fitting<'_, '_> {
     /// that it gets right together with one that it rejects, for each of those in turn.
     fn retry_rejected(&mut self, work: Work) -> Result<Ending, SynthesisError> {
         let mut retried = Vec::new();
-        while let Some(best) = self.candidates.first().filter(|_| retried.len() < MAX_RETRIES) {
+        while retried.len() < MAX_RETRIES
+            && let Some(best) = self.candidates.first()
+        {
             let rejected = best.failures();
             let Some(&example) = rejected.iter().find(|it| !retried.contains(*it)) else { break };
             let accepted: Vec<usize> =

@@ -10,6 +10,11 @@ use rand_chacha::ChaCha8Rng;
 use super::sampling::size_of;
 
 const PROBES: usize = 64;
+const DRAWS: usize = 4 * PROBES;
+/// How often an atom is changed, a changed number stays near, and a list gets another length.
+const CHANGE_SHARE: f64 = 0.35;
+const NEAR_SHARE: f64 = 0.5;
+const RESIZE_SHARE: f64 = 0.75;
 const MAX_PARTS: usize = 400;
 const LETTERS: [&str; 4] = ["a", "b", "c", "d"];
 
@@ -48,14 +53,17 @@ impl Column {
     /// `value` with some atoms changed, and if it is a list, with `length` items.
     fn vary(&self, value: &Value, length: Option<usize>, random: &mut impl Rng) -> Value {
         let mut value = value.clone();
-        if let Some((items, length)) = value.as_list().zip(length).filter(|_| !self.is_record) {
+        if let Some((items, length)) = value.as_list().zip(length)
+            && !self.is_record
+        {
             let mut items: Vec<Value> = items.into_iter().cloned().collect();
             items.extend((items.len()..length).filter_map(|_| self.items.choose(random).cloned()));
             items.shuffle(random);
             value = Value::list(items.into_iter().take(length).collect::<Vec<_>>());
         }
-        value.map_atoms(|atom| {
-            if random.random_bool(0.35) { self.other(atom, random) } else { atom.clone().into() }
+        value.map_atoms(|atom| match random.random_bool(CHANGE_SHARE) {
+            true => self.other(atom, random),
+            false => atom.clone().into(),
         })
     }
 
@@ -68,7 +76,7 @@ impl Column {
             .map(|it| Value::from(it.clone()))
             .filter(|it| sort(it) == sort(&own));
         match (own.as_i64(), own.as_symbol()) {
-            (Some(number), _) if random.random_bool(0.5) => {
+            (Some(number), _) if random.random_bool(NEAR_SHARE) => {
                 let near = number.saturating_add(random.random_range(-2..=3));
                 if near < 0 && number >= 0 { peer.unwrap_or(own) } else { near.into() }
             }
@@ -112,7 +120,7 @@ impl<'a> Models<'a> {
 
     /// A length for a list, or `None` to keep its own.
     fn length(&self, random: &mut impl Rng) -> Option<usize> {
-        random.random_bool(0.75).then(|| random.random_range(0..=self.longest + 2))
+        random.random_bool(RESIZE_SHARE).then(|| random.random_range(0..=self.longest + 2))
     }
 
     fn draw(&self, random: &mut impl Rng) -> Option<Example> {
@@ -142,7 +150,7 @@ pub(super) fn like<'a>(examples: impl Iterator<Item = &'a Example>) -> Vec<Examp
     let Some(models) = Models::new(examples) else { return Vec::new() };
     let mut seen: IndexSet<Vec<Value>> = models.examples.iter().map(|it| data(it)).collect();
     let random = &mut ChaCha8Rng::seed_from_u64(0);
-    let drawn = (0..4 * PROBES).filter_map(|_| models.draw(random));
+    let drawn = (0..DRAWS).filter_map(|_| models.draw(random));
     let mut probes: Vec<Example> = drawn.filter(|it| seen.insert(data(it))).take(PROBES).collect();
     probes.sort_by_cached_key(size_of);
     probes

@@ -7,7 +7,10 @@ use rand_chacha::ChaCha8Rng;
 
 /// A sample stops growing at this many atoms and pairs, once it has a few examples.
 const MAX_PARTS: usize = 1500;
+/// Its first few may be larger.
 const FEW: usize = 3;
+const MAX_PARTS_OF_FEW: usize = 8 * MAX_PARTS;
+/// How many samples the most representative is chosen from.
 const TRIES: usize = 64;
 
 /// The atoms and pairs of an example, up to far more than a search can take.
@@ -25,7 +28,7 @@ pub(super) fn spread(total: usize, count: usize) -> Vec<usize> {
     indices
 }
 
-/// The first sample: up to `count` of the `subset`. Half are the smallest, whose results are the
+/// The first sample: up to `count` of the `subset`. A third are the smallest, whose results are the
 /// easiest to account for, and the others are of all sizes.
 pub(super) fn first(examples: &[Example], subset: &[usize], count: usize) -> Vec<usize> {
     let mut by_size = subset.to_vec();
@@ -42,7 +45,7 @@ pub(super) fn first(examples: &[Example], subset: &[usize], count: usize) -> Vec
     let mut parts = 0;
     let fits = |&(place, &index): &(usize, &usize)| {
         parts += size_of(&examples[index]);
-        parts <= MAX_PARTS || place < FEW && parts <= 8 * MAX_PARTS || place == 0
+        parts <= MAX_PARTS || place < FEW && parts <= MAX_PARTS_OF_FEW || place == 0
     };
     let mut sample: Vec<usize> =
         by_size.iter().enumerate().take_while(fits).map(|(_, &index)| index).collect();

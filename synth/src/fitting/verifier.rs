@@ -8,11 +8,12 @@ use annai_kanren::{Limits, Stop};
 use annai_problem::{Clock, Problem};
 
 use super::sampling::{size_of, spread};
-use crate::{Allowance, Language, Miss, Rejection, Runner, Watcher};
+use crate::{Allowance, Language, Miss, Rejection, Watcher};
 
 const SUBSET_SIZE: usize = 256;
 /// An example larger than this is left to the final check, unless a program has failed it there.
 const MAX_SUBSET_PARTS: usize = 2_000;
+/// This many examples are never left to a quick runner.
 const ALWAYS_CHECKED: usize = 4096;
 /// The examples that are checked between two reports of progress.
 const BATCH: usize = 1 << 16;
@@ -60,36 +61,37 @@ impl<'a> Verifier<'a> {
     pub(super) fn run(
         &self,
         program: &str,
-        indices: impl Iterator<Item = usize>,
+        mut indices: impl Iterator<Item = usize>,
         most: usize,
         limits: &Limits,
     ) -> Tally {
         let Self { problem, language, .. } = *self;
         let (clock, mut tally) = (Clock::start(limits.clone()), Tally::default());
-        let mut run_each = |mut runner: Box<dyn Runner + '_>,
-                            indices: &mut dyn Iterator<Item = usize>| {
-            let mut slow = Vec::new();
-            while let Some(example) = indices.next().filter(|_| tally.rejections.len() < most) {
-                match clock.check().map(|()| runner.check(&problem.examples()[example])) {
+        let mut run_each = |indices: &mut dyn Iterator<Item = usize>, limits, allowance| {
+            let (mut runner, mut slow) =
+                (language.runner(problem, program, &limits, allowance), Vec::new());
+            while let Some(index) = indices.next()
+                && tally.rejections.len() < most
+            {
+                let example = &problem.examples()[index];
+                match clock.check().map(|()| runner.check(example)) {
                     Ok(Ok(())) => tally.passed += 1,
                     Ok(Err(Miss::Wrong(computed))) => {
-                        tally.rejections.push(Rejection { example, computed })
+                        let (given, place) = (example.result.clone(), example.place.clone());
+                        tally.rejections.push(Rejection { example: index, place, given, computed });
                     }
-                    Ok(Err(Miss::Unfinished)) => slow.push(example),
-                    Err(_) => return [slow, vec![example]].concat(),
+                    Ok(Err(Miss::Unfinished)) => slow.push(index),
+                    Err(_) => return [slow, vec![index]].concat(),
                 }
             }
             slow
         };
-        let mut slow =
-            run_each(language.runner(problem, program, limits, Allowance::Usual), &mut { indices });
-        if !slow.is_empty() && limits.time.is_some() {
-            let patient =
-                Limits { time: clock.remaining(1.0).time.map(|left| left / 2), ..limits.clone() };
-            slow = run_each(
-                language.runner(problem, program, &patient, Allowance::Unlimited),
-                &mut slow.into_iter(),
-            );
+        let mut slow = run_each(&mut indices, limits.clone(), Allowance::Usual);
+        if !slow.is_empty()
+            && let Some(left) = clock.remaining(1.0).time
+        {
+            let half = Limits { time: Some(left / 2), ..limits.clone() };
+            slow = run_each(&mut slow.into_iter(), half, Allowance::Unlimited);
         }
         Tally { unfinished: slow.first().copied(), ..tally }
     }
@@ -132,8 +134,6 @@ impl<'a> Verifier<'a> {
         let cores = thread::available_parallelism().map_or(1, NonZeroUsize::get);
         let Self { problem, language, .. } = *self;
         let check = |core: usize| {
-            // The runner gets the first few thousand examples, and those that the quick runner
-            // does not see the program pass.
             let mut quick = language.quick_runner(problem, program);
             let (indices, mut passed) = (batch.clone().skip(core).step_by(cores), 0);
             let unsettled = indices.take_while(|_| clock.check().is_ok()).filter(|&index| {
