@@ -19,18 +19,18 @@ enum Sketch<'a> {
     File(file::Sketch),
 }
 
-impl<'a> Encoding<'a> {
-    pub(crate) fn new(
-        language: &'a Interpreter,
-        problem: &'a Problem,
-    ) -> Result<Self, ProblemError> {
-        let sketch = match language.path() {
+impl Interpreter {
+    /// The problem in the terms of `evalo`, or the first thing in it that the language lacks.
+    pub fn encode<'a>(&'a self, problem: &'a Problem) -> Result<Encoding<'a>, ProblemError> {
+        let sketch = match self.path() {
             None => Sketch::Mini(mini::Sketch::new(problem)?),
             Some(_) => Sketch::File(file::Sketch::new(problem)?),
         };
-        Ok(Self { language, problem, sketch })
+        Ok(Encoding { language: self, problem, sketch })
     }
+}
 
+impl Encoding<'_> {
     /// The program, with an unknown for each hole.
     pub fn term(&self) -> &Value {
         match &self.sketch {

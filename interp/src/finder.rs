@@ -5,8 +5,8 @@ use std::any::Any;
 use annai_kanren::{Answers, Frontier, Limits, Observer, Query, SearchError, Step, Value};
 use annai_problem::ProblemError;
 use annai_synth::{
-    Conventions, Event, Finder, Found, Language, Length, Prior, Request, Size, Strategy, Trust,
-    Work,
+    Aims, Conventions, Event, Finder, Found, Language, Length, Prior, Request, Size, Strategy,
+    Trust, Work,
 };
 
 use crate::Interpreter;
@@ -59,13 +59,11 @@ impl<'a> Relational<'a> {
         strategy: &Strategy,
     ) -> Result<Self, ProblemError> {
         let encoding = language.encode(problem)?;
-        let is_hasty = !(aims.noise
-            || aims.optimal
-            || aims.alternatives > 0
-            || aims.prior.is_some()
-            || aims.draws.is_some());
-        let prior =
-            (!is_hasty).then(|| aims.prior.filter(|_| aims.draws.is_none()).unwrap_or(&Size));
+        let prior: Option<&dyn Prior> = match aims {
+            Aims { prior: Some(prior), draws: None, .. } => Some(prior),
+            Aims { noise: false, optimal: false, alternatives: 0, draws: None, .. } => None,
+            _ => Some(&Size),
+        };
         let search = Search::new(&encoding.query(), strategy, may_give_up, limits);
         let conventions = language.conventions();
         let given_length = Length(conventions.cost(prior.unwrap_or(&Size), encoding.term()));

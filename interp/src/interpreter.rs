@@ -12,7 +12,6 @@ use annai_synth::{
     racket_runner,
 };
 
-use crate::encoding::Encoding;
 use crate::file::TermRunner;
 use crate::finder::Relational;
 use crate::mini;
@@ -141,11 +140,6 @@ impl Interpreter {
             Some(_) => vec![input.clone()],
         };
         Some(Example::new(arguments, output.clone()))
-    }
-
-    /// The problem in the terms of `evalo`, or the first thing in it that the language lacks.
-    pub fn encode<'a>(&'a self, problem: &'a Problem) -> Result<Encoding<'a>, ProblemError> {
-        Encoding::new(self, problem)
     }
 }
 

@@ -206,7 +206,8 @@ fn each_example_language_generates_problems_that_its_search_solves() {
         let path = format!("examples/languages/{name}.scm");
         let options = ["generate", "--lang", &path, "--count", "4", "--size", "3..4"];
         let suite = annai(&[&options[..], &["--examples", "8"]].concat(), "").stdout;
-        assert_eq!(measure(&suite, &["--lang", &path, "--guide", "heuristic"]).0, 4, "{suite}");
+        let search = ["--lang", &path, "--guide", "heuristic", "--timeout", "120"];
+        assert_eq!(measure(&suite, &search).0, 4, "{suite}");
     }
 }
 

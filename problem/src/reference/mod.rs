@@ -26,6 +26,10 @@ const MAX_SIZE: usize = 40;
 const RANDOM: usize = 300;
 const RANDOM_LENGTH: usize = 20;
 const STEPS_PER_CALL: u64 = 200;
+/// How many inputs, and of what scale, tell which kinds the reference takes.
+const TRIALS: usize = 24;
+const TRIAL_SCALE: usize = 3;
+const TRIALS_PER_GRADE: usize = 8;
 
 /// The arguments of one call.
 type Input = Vec<Value>;
@@ -83,12 +87,13 @@ impl<'a> Reference<'a> {
     fn kinds(&mut self, arity: usize, checks: &[Example]) -> Option<Vec<Kind>> {
         let scored = signatures(arity, checks).into_iter().map(|kinds| {
             let random = &mut ChaCha8Rng::seed_from_u64(0);
-            let inputs = (0..24).map(|_| kinds.iter().map(|kind| kind.draw(3, random)).collect());
+            let inputs = (0..TRIALS)
+                .map(|_| kinds.iter().map(|kind| kind.draw(TRIAL_SCALE, random)).collect());
             let results: Vec<Value> =
                 inputs.filter_map(|it| Some(self.example(it)?.result)).collect();
             let is_varied = results.iter().any(|result| *result != results[0]);
             // A function that fails on a few inputs, such as the empty list, still takes their kind.
-            ((is_varied, results.len().div_ceil(8)), kinds)
+            ((is_varied, results.len().div_ceil(TRIALS_PER_GRADE)), kinds)
         });
         let ((_, defined), kinds) = scored.max_by_key(|(score, _)| *score)?;
         (defined > 0).then_some(kinds)
