@@ -111,11 +111,12 @@ fn program_claims(random: &mut ChaCha8Rng, draws: usize) -> Vec<Claim> {
     };
     let drawn = (0..draws).flat_map(|_| crate::draw(random));
     drawn
-        .flat_map(|it| {
-            it.held_out
+        .flat_map(|drawn| {
+            drawn
+                .held_out
                 .iter()
                 .take(2)
-                .map(|example| claim(&it.program, example))
+                .map(|example| claim(&drawn.program, example))
                 .collect::<Vec<_>>()
         })
         .collect()

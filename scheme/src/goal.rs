@@ -184,8 +184,7 @@ impl Goals {
             self.all.next_idx(),
             goal.wants.iter().flat_map(|want| [want.row as u64, want.value.key()]),
         );
-        let key =
-            words.fold(mix(mix(goal.table.0.into(), goal.expected), goal.part as u64), mix);
+        let key = words.fold(mix(mix(goal.table.0.into(), goal.expected), goal.part as u64), mix);
         let id = if goal.is_closed() { *self.closed.entry(key).or_insert(next) } else { next };
         if id == next {
             tables.budget.bytes += size_of::<Goal>() + size_of_val(&*goal.wants) + BYTES_OF_FILING;

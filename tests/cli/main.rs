@@ -21,6 +21,7 @@ mod scheme;
 mod signals;
 mod sketches;
 mod soundness;
+mod steps;
 mod suite;
 mod synth;
 mod train;

@@ -78,7 +78,8 @@ impl Compiler<'_> {
                 self.recursive(&items(definitions)?, body, scope)
             }
             (_, [bindings, body @ ..]) => {
-                let define = |it: &Value| Value::cons(Value::symbol("define"), it.clone());
+                let define =
+                    |binding: &Value| Value::cons(Value::symbol("define"), binding.clone());
                 let definitions: Vec<Value> = items(bindings)?.into_iter().map(define).collect();
                 self.recursive(&definitions.iter().collect::<Vec<_>>(), body, scope)
             }

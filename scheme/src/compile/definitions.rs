@@ -47,8 +47,11 @@ impl Runtime {
         definitions: &[Definition],
         mut on_compiled: impl FnMut(&Value, &Self),
     ) -> Result<Vec<NodeId>, ProblemError> {
-        self.host.definitions =
-            definitions.iter().filter(|it| !it.has_hole()).map(Definition::to_string).collect();
+        self.host.definitions = definitions
+            .iter()
+            .filter(|definition| !definition.has_hole())
+            .map(Definition::to_string)
+            .collect();
         for definition in definitions {
             let (name, placeholder) =
                 (self.code.name(definition.name()), self.code.add(Form::Fail, &[]));

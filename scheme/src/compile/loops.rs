@@ -106,7 +106,8 @@ impl Compiler<'_> {
             ("in-naturals", [start]) => (Sequence::Naturals, self.later(start, scope)),
             ("in-list", [list]) => (Sequence::LongerList, self.later(list, scope)),
             ("in-range", bounds) => {
-                let bounds: Vec<NodeId> = bounds.iter().map(|it| self.later(it, scope)).collect();
+                let bounds: Vec<NodeId> =
+                    bounds.iter().map(|bound| self.later(bound, scope)).collect();
                 (Sequence::Items, self.library(function!("range"), &bounds))
             }
             ("in-string" | "in-inclusive-range", _) => {

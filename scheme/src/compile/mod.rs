@@ -252,7 +252,7 @@ impl Compiler<'_> {
     /// The first operand is compiled first, so that an unknown form is named before its parts are.
     fn call(&mut self, form: Form, operands: &[&Value], scope: &Scope) -> NodeId {
         let mut nodes: Vec<NodeId> =
-            operands.iter().rev().map(|it| self.later(it, scope)).collect();
+            operands.iter().rev().map(|operand| self.later(operand, scope)).collect();
         nodes.reverse();
         self.add(form, &nodes)
     }
@@ -293,8 +293,7 @@ impl Compiler<'_> {
     fn prelude_function(&mut self, spelling: &str) -> Compiled<Option<NodeId>> {
         let name = self.runtime.code.name(&format!("{PRELUDE_PREFIX}{spelling}"));
         if !self.runtime.code.globals.contains_key(&name) {
-            let defines_it =
-                |it: &&Value| bindings::defined_name(it).is_some_and(|it| it == spelling);
+            let defines_it = |form: &&Value| bindings::defined_name(form) == Some(spelling);
             let Some(definition) = PRELUDE.iter().find(defines_it) else { return Ok(None) };
             let node =
                 self.definition(definition, &Scope { is_prelude: true, ..Scope::default() })?;

@@ -102,7 +102,7 @@ impl Compiler<'_> {
             return self.leaf(matcher, pattern, path);
         };
         let all = |patterns: &[&Value]| {
-            patterns.iter().rev().map(|&it| (it.clone(), path)).collect::<Vec<_>>()
+            patterns.iter().rev().map(|&pattern| (pattern.clone(), path)).collect::<Vec<_>>()
         };
         match (head, &operands[..]) {
             ("quote", [datum]) => matcher.tests.push(self.equality(path, datum)?),
@@ -114,10 +114,10 @@ impl Compiler<'_> {
                 matcher.pending.extend(all(patterns));
             }
             ("or", alternatives) => {
-                let tests = alternatives.iter().map(|&it| match as_call(it) {
+                let tests = alternatives.iter().map(|&pattern| match as_call(pattern) {
                     Some(("quote", datum)) if datum.len() == 1 => self.equality(path, datum[0]),
-                    None if it.as_symbol().is_none() => self.equality(path, it),
-                    _ => Err(unsupported(it)),
+                    None if pattern.as_symbol().is_none() => self.equality(path, pattern),
+                    _ => Err(unsupported(pattern)),
                 });
                 let tests = tests.collect::<Compiled<_>>()?;
                 matcher.tests.push(self.connect(Form::Or, tests));

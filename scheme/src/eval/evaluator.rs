@@ -259,7 +259,9 @@ impl Runtime {
                 return self.apply(FunctionId::from_index(number), base + 1, base);
             }
             Some(Procedure::Global(lambda)) => (NodeId(lambda), Environment::EMPTY),
-            Some(Procedure::Host(name)) if self.values[base..].iter().all(|it| it.is_known()) => {
+            Some(Procedure::Host(name))
+                if self.values[base..].iter().all(|value| value.is_known()) =>
+            {
                 let (name, arguments) = (Name(name), self.values.split_off(base));
                 return match self.ask_host(name, &arguments[1..]) {
                     Ok(result) => Some(Control::Return(result)),
@@ -279,7 +281,7 @@ impl Runtime {
         let Form::Lambda(parameters) = &self.code[lambda].form else { return None };
         let split = self.values[base + 1..].split_at_checked(parameters.required.len());
         let Some((required, others)) =
-            split.filter(|it| it.1.is_empty() || parameters.rest.is_some())
+            split.filter(|parts| parts.1.is_empty() || parameters.rest.is_some())
         else {
             return self.fail(Fault::Arity(lambda, self.values.len() - base - 1));
         };
@@ -336,7 +338,9 @@ impl Runtime {
         let clauses = self.code[frame.node].operands.len() - 1 - usize::from(kind == Loop::Fold);
         let base = frame.base as usize;
         let (&list, results) = self.values[base + clauses..].split_first()?;
-        if !matches!(kind, Loop::Map | Loop::Fold) && !results.iter().all(|it| it.is_known()) {
+        if !matches!(kind, Loop::Map | Loop::Fold)
+            && !results.iter().all(|result| result.is_known())
+        {
             results.iter().for_each(|&result| self.unknowns.note(result, Usage::Needed));
             return self.block(base);
         }

@@ -53,7 +53,9 @@ impl Runtime {
                 "it raises an error, finds no clause of a `match`, or uses a name too early".into(),
             ),
             (_, Fault::Library(function, first)) => self.replay(function, first),
-            (_, Fault::Host(name, error)) => judge(self.code.spelling(name), error.map(|it| *it)),
+            (_, Fault::Host(name, error)) => {
+                judge(self.code.spelling(name), error.map(|error| *error))
+            }
             (_, Fault::Arity(lambda, count)) => self.wrong_arity(lambda, count),
             (_, Fault::NoFunction(value)) => Certain(format!("it calls {}", self.show(value))),
             (_, Fault::NoList(value)) if matches!(self.heap.atom(value), Some(Atom::Object(_))) => {
@@ -67,7 +69,8 @@ impl Runtime {
 
     /// Racket's `curry` goes by a function's arity, and the prelude's does not.
     fn may_blame_currying(&mut self, result: Option<Datum>, fault: &Fault) -> bool {
-        let names = ["curry", "curryr"].map(|it| self.code.name(&format!("{PRELUDE_PREFIX}{it}")));
+        let names =
+            ["curry", "curryr"].map(|name| self.code.name(&format!("{PRELUDE_PREFIX}{name}")));
         let holds_function = |value| self.heap.parts(value).take(MAX_PARTS).any(Datum::is_closure);
         names.iter().any(|name| self.code.globals.contains_key(name))
             && result
@@ -88,7 +91,7 @@ impl Runtime {
     fn wrong_arity(&self, lambda: NodeId, count: usize) -> Diagnosis {
         let spelling = self.code.global_spelling(lambda);
         let complaint = |name: &str| format!("{name} does not take {count} argument(s)");
-        match spelling.map(|it| (it, it.strip_prefix(PRELUDE_PREFIX))) {
+        match spelling.map(|whole| (whole, whole.strip_prefix(PRELUDE_PREFIX))) {
             Some((_, Some(name))) => Gap(complaint(&format!("`{name}`"))),
             Some((name, None)) => Certain(complaint(&format!("`{name}`"))),
             None => Certain(complaint("a function")),

@@ -73,10 +73,8 @@ impl Runtime {
             Some(Procedure::Host(name)) => Name(name),
             Some(Procedure::Library(number)) => self.code.name(FunctionId::from_index(number).text),
             Some(Procedure::Global(lambda)) => {
-                let spelling = self
-                    .code
-                    .global_spelling(NodeId(lambda))?
-                    .replace(PRELUDE_PREFIX, "");
+                let spelling =
+                    self.code.global_spelling(NodeId(lambda))?.replace(PRELUDE_PREFIX, "");
                 self.code.name(&spelling)
             }
         };
@@ -90,7 +88,8 @@ impl Runtime {
         arguments: &[Datum],
     ) -> Result<Datum, Option<LoadErrorKind>> {
         let procedure = self.host_value(name).ok_or(None)?;
-        let exported: Option<Vec<Value>> = arguments.iter().map(|&it| self.for_host(it)).collect();
+        let exported: Option<Vec<Value>> =
+            arguments.iter().map(|&value| self.for_host(value)).collect();
         let fuel = self.last_step.saturating_sub(self.steps);
         let limits = self.host.limits(1 + (fuel / FUEL_PER_STEP) as u64);
         let result =

@@ -84,7 +84,8 @@ impl Scope {
     pub(crate) fn visible(&self) -> impl Iterator<Item = (usize, Binding)> {
         let mut seen = rustc_hash::FxHashSet::default();
         let innermost_first = self.bindings.iter().copied().enumerate().rev();
-        let mut visible: Vec<_> = innermost_first.filter(|(_, it)| seen.insert(it.name)).collect();
+        let mut visible: Vec<_> =
+            innermost_first.filter(|(_, binding)| seen.insert(binding.name)).collect();
         visible.retain(|(_, binding)| binding.role != Role::Hidden);
         visible.into_iter().rev()
     }
@@ -93,7 +94,9 @@ impl Scope {
     pub(crate) fn origin(&self, code: &mut Code, mut form: &Value) -> Option<(usize, bool)> {
         let mut is_inside = false;
         while let Some([accessor, argument]) = form.as_list().as_deref() {
-            is_accessor(accessor.as_symbol()?).then_some(())?;
+            if !is_accessor(accessor.as_symbol()?) {
+                return None;
+            }
             (form, is_inside) = (argument, true);
         }
         let index = self.find(code.name(form.as_symbol()?))?;
@@ -115,14 +118,15 @@ impl Scope {
     /// The scope of the branches of a conditional on `test`.
     pub(crate) fn after_test(&self, code: &mut Code, test: &Value) -> Self {
         let mut scope = self.clone();
-        if let Some(function) = scope.function.as_mut().filter(|it| it.tested.is_none()) {
+        if let Some(function) = scope.function.as_mut().filter(|function| function.tested.is_none())
+        {
             let mut origins =
-                test.parts().take(MAX_PARTS).filter_map(|part| self.origin(code, part));
-            function.tested =
-                origins.find(|(it, _)| function.parameters.contains(it)).map(|it| it.0);
+                test.parts().take(MAX_PARTS).filter_map(|part| Some(self.origin(code, part)?.0));
+            function.tested = origins.find(|index| function.parameters.contains(index));
             let (head, operands) = as_call(test).unwrap_or(("=", vec![test]));
-            let is_parameter =
-                |it: &&Value| self.origin(code, it).map(|(index, _)| index) == function.tested;
+            let is_parameter = |operand: &&Value| {
+                self.origin(code, operand).map(|(index, _)| index) == function.tested
+            };
             function.is_compared = COMPARISONS.contains(&head) && operands.iter().any(is_parameter);
         }
         scope

@@ -84,7 +84,9 @@ impl Unknowns {
 
     pub(crate) fn usage(&self, visit: &Visit) -> Usage {
         let unknown = visit.result.as_unknown().map(|number| &self.unknowns[number]);
-        unknown.filter(|it| it.value.is_none()).map_or(Usage::Needed, |unknown| unknown.usage)
+        unknown
+            .filter(|unknown| unknown.value.is_none())
+            .map_or(Usage::Needed, |unknown| unknown.usage)
     }
 
     /// Notes that `procedure` has been given `count` arguments, if it is the result of a hole.
@@ -139,7 +141,9 @@ impl Unknowns {
         while let Some((value, expected)) = pending.pop() {
             let value = self.current(value);
             if value.is_known() {
-                value.equals(expected).then_some(())?;
+                if !value.equals(expected) {
+                    return None;
+                }
             } else if let Some(number) = value.as_unknown() {
                 self.unknowns[number].value = Some(expected);
                 let Some((function, arguments)) = self.unknowns[number].source.take() else {

@@ -3,9 +3,9 @@
 
 use annai_kanren::Value;
 use annai_synth::Work;
+use index_vec::Idx;
 use rand::seq::IndexedRandom;
 use rand::{Rng, RngExt};
-use index_vec::Idx;
 
 use super::{FIRST, Generator};
 use crate::eval::{Form, NodeId, Runtime};
@@ -130,12 +130,13 @@ impl<R: Rng> Generator<'_, R> {
         for (index, &kind) in kinds.iter().enumerate() {
             let is_deep = index + 1 == kinds.len() || self.random.random_bool(0.2);
             let operand = self.compose(table, kind, if is_deep { depth } else { 0 })?;
-            (!operands.contains(&operand.node) || !matches!(form, Form::If)).then_some(())?;
+            if matches!(form, Form::If) && operands.contains(&operand.node) {
+                return None;
+            }
             operands.push(operand.node);
             uses |= operand.uses;
         }
-        (uses != 0).then_some(())?;
-        Some(Piece { node: self.tables.runtime.code.add(form, &operands), uses })
+        (uses != 0).then(|| Piece { node: self.tables.runtime.code.add(form, &operands), uses })
     }
 
     /// One of the first lists of a table, and the table for the body of a loop over it.
@@ -153,7 +154,8 @@ impl<R: Rng> Generator<'_, R> {
         let (list, body) = self.source(table).filter(|_| table == FIRST)?;
         self.grow_for(body, BODY_WORK, BODY_LEVELS);
         let inner = self.compose(body, result, depth)?;
-        let head = self.tables.all[body].body.as_ref().filter(|it| it.uses & inner.uses != 0)?;
+        let head =
+            self.tables.all[body].body.as_ref().filter(|head| head.uses & inner.uses != 0)?;
         let node = head.node(&mut self.tables.runtime.code, kind, inner.node, inner.uses);
         Some(Piece { node, uses: list.traits.uses | inner.uses & !head.uses })
     }
@@ -170,7 +172,9 @@ impl<R: Rng> Generator<'_, R> {
             let body = self.compose(table, kind, depth)?.node;
             let body = self.tables.runtime.write_for(body, true)?;
             let mentions = |name: &Value| body.parts().filter(|&part| part == name).count();
-            (mentions(&item) > 0 && mentions(&gathered) > usize::from(is_list)).then_some(())?;
+            if mentions(&item) == 0 || mentions(&gathered) <= usize::from(is_list) {
+                return None;
+            }
             let template = FOLDS[usize::from(is_list)].choose(self.random)?;
             let text =
                 instantiate(template, &[source.clone(), item.clone(), gathered.clone(), body]);
@@ -211,10 +215,12 @@ impl<R: Rng> Generator<'_, R> {
     /// An entry of this kind. Each level is about as likely, although the later have far more.
     fn entry(&mut self, table: TableId, kind: Kind) -> Option<Piece> {
         let table = &self.tables[table];
-        let inner = table.body.as_ref().map(|it| it.uses);
+        let inner = table.body.as_ref().map(|body| body.uses);
         let needed = inner.filter(|_| kind == Kind::Test || self.random.random_bool(0.6));
         let mut ids = (0..TRIES).map(|_| {
-            EntryId::from_usize((table.entries.len() as f32).powf(self.random.random()) as usize - 1)
+            EntryId::from_usize(
+                (table.entries.len() as f32).powf(self.random.random()) as usize - 1,
+            )
         });
         let id = ids.find(|&id| {
             let (entry, column) = (&table.entries[id], table.column(id));
@@ -222,7 +228,7 @@ impl<R: Rng> Generator<'_, R> {
                 && !table.is_delayed(id)
                 && !column.contains(&Datum::FAILED)
                 && needed.is_none_or(|needed| entry.traits.uses & needed != 0)
-                && (kind != Kind::Test || column.iter().any(|&it| it != column[0]))
+                && (kind != Kind::Test || column.iter().any(|&value| value != column[0]))
         })?;
         let entry = &table.entries[id];
         Some(Piece { node: entry.node, uses: entry.traits.uses })

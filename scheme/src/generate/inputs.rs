@@ -61,8 +61,9 @@ pub(super) struct Style {
 
 impl Style {
     pub(super) fn draw(random: &mut impl Rng) -> Self {
-        let mut kinds =
-            SIGNATURES.choose_weighted(random, |it| it.1).map_or(vec![Items], |it| it.0.to_vec());
+        let mut kinds = SIGNATURES
+            .choose_weighted(random, |row| row.1)
+            .map_or(vec![Items], |row| row.0.to_vec());
         if random.random_bool(0.3) {
             kinds.reverse();
         }

@@ -160,7 +160,7 @@ impl<R: Rng> Generator<'_, R> {
             operator.prices =
                 [length, price(length, share, cheap), price(length, share_in_loop, cheap)];
         }
-        for leaf in grammar.fixed.iter_mut().filter(|it| it.values[0].as_integer().is_some()) {
+        for leaf in grammar.fixed.iter_mut().filter(|leaf| leaf.values[0].as_integer().is_some()) {
             leaf.price = price(leaf.length, 0.3, 2);
         }
         grammar.index_surcharge = if random.random_bool(0.25) { -3 } else { 3 };
@@ -210,7 +210,7 @@ impl<R: Rng> Generator<'_, R> {
         let is_unchanged = |leaf: &Leaf| is_most(&|row, value| value.equals(leaf.values[row]), 0.6);
         let is_sound = |value: &Datum| {
             *value != Datum::FAILED
-                && value.as_integer().is_none_or(|it| it.abs() < 3000)
+                && value.as_integer().is_none_or(|number| number.abs() < 3000)
                 && value.short_length() < 30
         };
         column.iter().all(is_sound)
@@ -232,7 +232,7 @@ impl<R: Rng> Generator<'_, R> {
                 Form::Constant(value) => value
                     .as_integer()
                     .into_iter()
-                    .for_each(|it| visit(Rated::Constant(it), is_inside)),
+                    .for_each(|number| visit(Rated::Constant(number), is_inside)),
                 Form::Loop(_, head)
                     if head.clauses.iter().any(|clause| clause.sequence == Sequence::Naturals) =>
                 {

@@ -39,7 +39,9 @@ fn expression(tokens: &mut Tokens, form: &Value) {
     }
     for (index, item) in items.into_iter().enumerate() {
         if bindings.contains(&index) {
-            bracketed(tokens, "(", item, |tokens, it| bracketed(tokens, "[", it, expression));
+            bracketed(tokens, "(", item, |tokens, binding| {
+                bracketed(tokens, "[", binding, expression)
+            });
         } else if index >= first_clause {
             bracketed(tokens, "[", item, expression);
         } else {

@@ -43,8 +43,10 @@ impl Tidier<'_> {
             [all @ .., Value::Atom(Atom::Keyword(_)), guard] => (all, Some(*guard)),
             _ => (clauses, None),
         };
-        let all: Vec<Clause> =
-            clauses.iter().map(|it| it.as_list()?.try_into().ok()).collect::<Option<_>>()?;
+        let all: Vec<Clause> = clauses
+            .iter()
+            .map(|clause| clause.as_list()?.try_into().ok())
+            .collect::<Option<_>>()?;
         let is_used = |clause: &Clause| {
             mentions(body, clause[0]) || guard.is_some_and(|guard| mentions(guard, clause[0]))
         };
@@ -52,7 +54,7 @@ impl Tidier<'_> {
             .iter()
             .enumerate()
             .filter(|(index, clause)| *index == 0 || is_used(clause))
-            .map(|it| *it.1)
+            .map(|(_, clause)| *clause)
             .collect();
         let (function, result) = match (head, guard) {
             ("for/list", None) => ("map", body),
@@ -77,7 +79,7 @@ impl Tidier<'_> {
         {
             let lambda = instantiate(
                 "lambda",
-                &[Value::list(used.iter().map(|it| it[0].clone())), result.clone()],
+                &[Value::list(used.iter().map(|clause| clause[0].clone())), result.clone()],
             );
             let lists = used.iter().map(|clause| clause[1].clone());
             return Some(instantiate(

@@ -91,7 +91,7 @@ impl<'a> Tidier<'a> {
     pub(crate) fn tidy(&mut self, expression: &Value) -> Value {
         // Idioms may undo each other, as the one that puts a number last does with two numbers.
         let mut forms = vec![self.tidy_parts(expression)];
-        while let Some(rewritten) = forms.last().and_then(|it| self.rewrite(it)) {
+        while let Some(rewritten) = forms.last().and_then(|form| self.rewrite(form)) {
             let is_spent = self.rewrites >= MAX_REWRITES;
             self.rewrites += 1;
             match (!is_spent).then(|| self.tidy_parts(&rewritten)) {
@@ -137,7 +137,8 @@ impl<'a> Tidier<'a> {
     fn match_form(&mut self, operands: &[&Value]) -> Value {
         let (subject, mut clauses) = (self.tidy(operands[0]), Vec::new());
         for clause in &operands[1..] {
-            let Some([pattern, body]) = clause.as_list().and_then(|it| <[_; 2]>::try_from(it).ok())
+            let Some([pattern, body]) =
+                clause.as_list().and_then(|items| <[_; 2]>::try_from(items).ok())
             else {
                 continue;
             };
@@ -146,9 +147,9 @@ impl<'a> Tidier<'a> {
                 Some((constructor @ ("cons" | "list" | "list*"), fields)) => {
                     let is_unused =
                         |field: &Value| field.as_symbol().is_some() && !mentions(&body, field);
-                    let fields = fields
-                        .into_iter()
-                        .map(|it| if is_unused(it) { Value::symbol("_") } else { it.clone() });
+                    let fields = fields.into_iter().map(|field| {
+                        if is_unused(field) { Value::symbol("_") } else { field.clone() }
+                    });
                     Value::cons(Value::symbol(constructor), Value::list(fields))
                 }
                 _ => pattern.clone(),

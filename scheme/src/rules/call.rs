@@ -5,7 +5,7 @@ use annai_kanren::Value;
 use annai_problem::HOLE;
 use indexmap::IndexSet;
 
-use super::{Clause, Frequency, Proposals, Rule, Task};
+use super::{Clause, Frequency, Queue, Rule, Task};
 use crate::library::as_call;
 use crate::rank::WEIGHTS;
 
@@ -44,7 +44,7 @@ impl Rule for Calls {
     type Witness = usize;
     const SCANS: bool = false;
 
-    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<usize>) {
+    fn begin(&mut self, task: &mut Task, queue: &mut Queue<Self>) {
         let (table, runtime) = (task.table(), &task.tables.runtime);
         let Some((function, tested)) =
             table.scope.function.as_ref().and_then(|own| Some((own, own.tested?)))
@@ -56,7 +56,7 @@ impl Rule for Calls {
             let Some(call) = runtime.write(leaf.node) else { continue };
             for call in with_holes(&call, tested - function.parameters.start, &parameter) {
                 if let (index, true) = self.0.insert_full(call) {
-                    proposals.propose(
+                    queue.propose(
                         index,
                         leaf.length.into(),
                         WEIGHTS.recursion.open_call.at(leaf.length.into()),

@@ -8,7 +8,7 @@ use annai_kanren::Value;
 use indexmap::IndexMap;
 
 use super::task::gap;
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::Want;
 use crate::library::{function, instantiate, quoted};
 use crate::rank::WEIGHTS;
@@ -50,14 +50,9 @@ impl Rule for Cases {
     type Witness = EntryId;
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<EntryId>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         let (weights, entry, grammar) = (WEIGHTS.cases, task.entry(id), &task.tables.grammar);
-        proposals.is_open = task.table().level_of(id) <= usize::from(weights.longest_symbol);
+        queue.is_open = task.table().level_of(id) <= usize::from(weights.longest_symbol);
         let is_number = entry.sorts.only(Sort::INTEGER);
         let is_subject = if is_number {
             entry.traits.length <= weights.longest_number
@@ -80,7 +75,7 @@ impl Rule for Cases {
             let score = weights.subject.at(entry.length())
                 + weights.per_lone_case * lone
                 + weights.by_sign * f32::from(is_number);
-            proposals.propose(
+            queue.propose(
                 id,
                 length + task.neglect(&entry.traits, WEIGHTS.neglect.share_in_test),
                 score,

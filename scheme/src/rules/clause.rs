@@ -9,6 +9,9 @@ use crate::goal::{Goal, MAX_DEPTH};
 use crate::library::{FunctionId, function};
 use crate::table::{EntryId, Grammar, Tables};
 
+/// The proposals of a rule on one goal.
+pub(super) type Queue<R> = Proposals<<R as Rule>::Witness>;
+
 /// A rule at work on one goal. The value holds all that it remembers of that goal.
 pub(super) trait Rule: Send + 'static {
     /// What a proposal stands for. Of two with one score, the less comes first.
@@ -17,15 +20,15 @@ pub(super) trait Rule: Send + 'static {
     const SCANS: bool = true;
 
     /// Makes the proposals that need no entry.
-    fn begin(&mut self, _: &mut Task, _: &mut Proposals<Self::Witness>) {}
+    fn begin(&mut self, _: &mut Task, _: &mut Queue<Self>) {}
 
     /// Makes those of all entries at once, if it can, and says whether it has.
-    fn look_up(&mut self, _: &Task, _: &mut Proposals<Self::Witness>) -> bool {
+    fn look_up(&mut self, _: &Task, _: &mut Queue<Self>) -> bool {
         false
     }
 
     /// Makes those that an entry allows, and says about how many rows it had to read.
-    fn inspect(&mut self, _: &mut Task, _: &mut Proposals<Self::Witness>, _: EntryId) -> usize {
+    fn inspect(&mut self, _: &mut Task, _: &mut Queue<Self>, _: EntryId) -> usize {
         0
     }
 

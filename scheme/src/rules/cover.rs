@@ -5,7 +5,7 @@ use annai_synth::Length;
 
 use super::lookup::lone_constant;
 use super::split::{Rows, Tests, divide, rows_where};
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::{Goal, Part, Want};
 use crate::library::instantiate;
 use crate::rank::WEIGHTS;
@@ -64,16 +64,11 @@ fn surprise(heap: &Heap, value: Datum) -> f32 {
 impl Test {
     /// Proposes a cover as the branch for each side that it is the first to cover.
     #[inline]
-    fn pair(
-        &mut self,
-        task: &Task,
-        proposals: &mut Proposals<Witness>,
-        (rows, cover): (Rows, EntryId),
-    ) {
+    fn pair(&mut self, task: &Task, queue: &mut Queue<Covers>, (rows, cover): (Rows, EntryId)) {
         for side in 0..2 {
             if self.sides[side] & !rows == 0 && self.covers[side].is_none() {
                 self.covers[side] = Some(cover);
-                self.propose(task, proposals, side, cover);
+                self.propose(task, queue, side, cover);
             }
         }
     }
@@ -92,13 +87,7 @@ impl Test {
         task.entry(self.entry).length() + own + self.surcharge(task, side, cover)
     }
 
-    fn propose(
-        &self,
-        task: &Task,
-        proposals: &mut Proposals<Witness>,
-        side: usize,
-        cover: EntryId,
-    ) {
+    fn propose(&self, task: &Task, queue: &mut Queue<Covers>, side: usize, cover: EntryId) {
         if let Some(other) =
             self.covers[1 - side].filter(|&other| task.goal.is_closed() && other != cover)
         {
@@ -108,13 +97,9 @@ impl Test {
                 + self.surcharge(task, side, cover)
                 + task.neglect(&all, 1.0);
             let length = self.length_with(task, 1 - side, other);
-            proposals.propose_sure((self.entry, other, 1 - side), length, rest, task.slack);
+            queue.propose_sure((self.entry, other, 1 - side), length, rest, task.slack);
         } else if let Some(score) = self.score(task, side, cover) {
-            proposals.propose(
-                (self.entry, cover, side),
-                self.length_with(task, side, cover),
-                score,
-            );
+            queue.propose((self.entry, cover, side), self.length_with(task, side, cover), score);
         }
     }
 
@@ -143,7 +128,7 @@ impl Test {
 impl Covers {
     /// Keeps an entry that is a new cover, and says how many rows that counts as reading.
     #[inline]
-    fn try_cover(&mut self, task: &Task, proposals: &mut Proposals<Witness>, id: EntryId) -> usize {
+    fn try_cover(&mut self, task: &Task, queue: &mut Queue<Covers>, id: EntryId) -> usize {
         let (goal, entry, column) = (task.goal, task.entry(id), task.column(id));
         let is_right = |want: Want| {
             want.value.equals(column[want.row])
@@ -167,23 +152,18 @@ impl Covers {
             return rows_read;
         }
         self.covers.push((rows, id));
-        self.tests.iter_mut().for_each(|test| test.pair(task, proposals, (rows, id)));
+        self.tests.iter_mut().for_each(|test| test.pair(task, queue, (rows, id)));
         rows_read + self.tests.len()
     }
 
     /// The same for a new test.
     #[inline]
-    fn try_test(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn try_test(&mut self, task: &mut Task, queue: &mut Queue<Covers>, id: EntryId) -> usize {
         let is_real =
             |_: &_| task.goal.definite().all(|want| want.binds(task.table(), task.entry(id)));
         let Some(sides) = self.known.sides(task, id).filter(is_real) else { return 0 };
         let mut test = Test { entry: id, sides, covers: [None; 2] };
-        self.covers.iter().for_each(|&cover| test.pair(task, proposals, cover));
+        self.covers.iter().for_each(|&cover| test.pair(task, queue, cover));
         if self.tests.len() < MAX_TESTS {
             self.tests.push(test);
         }
@@ -196,18 +176,11 @@ impl Rule for Covers {
     type Witness = Witness;
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         if !task.entry(id).sorts.has(task.goal.sorts.values | Sort::BOOLEAN) {
             return 0;
         }
-        task.goal.wants.len()
-            + self.try_cover(task, proposals, id)
-            + self.try_test(task, proposals, id)
+        task.goal.wants.len() + self.try_cover(task, queue, id) + self.try_test(task, queue, id)
     }
 
     fn answer(&self, task: &mut Task, (test, cover, side): Witness) -> Option<Value> {

@@ -3,7 +3,7 @@
 use annai_kanren::{Question, Reply};
 use annai_synth::Work;
 
-use super::{Proposals, Rule, Task};
+use super::{Proposals, Queue, Rule, Task};
 use crate::rank::WEIGHTS;
 use crate::table::{EntryId, PriceList};
 
@@ -15,7 +15,7 @@ pub(super) trait AnyCursor: Send {
 /// The entries before `position` have been inspected, which has taken `spent`.
 struct Cursor<R: Rule> {
     rule: R,
-    proposals: Proposals<R::Witness>,
+    queue: Queue<R>,
     position: EntryId,
     spent: Work,
 }
@@ -23,17 +23,17 @@ struct Cursor<R: Rule> {
 impl Task<'_> {
     /// Sets `rule` to work on the goal.
     pub(super) fn start<R: Rule>(&mut self, mut rule: R) -> Box<dyn AnyCursor> {
-        let mut proposals = Proposals::new(R::SCANS);
-        rule.begin(self, &mut proposals);
-        Box::new(Cursor { rule, proposals, position: EntryId(0), spent: Work::ZERO })
+        let mut queue = Proposals::new(R::SCANS);
+        rule.begin(self, &mut queue);
+        Box::new(Cursor { rule, queue, position: EntryId(0), spent: Work::ZERO })
     }
 }
 
 impl<R: Rule> AnyCursor for Cursor<R> {
     fn reply(&mut self, task: &mut Task, question: &Question) -> Reply {
-        let bytes = self.proposals.bytes();
-        let reply = self.proposals.known(question).unwrap_or_else(|| self.go_on(task, question));
-        task.tables.budget.bytes += self.proposals.bytes().saturating_sub(bytes);
+        let bytes = self.queue.bytes();
+        let reply = self.queue.known(question).unwrap_or_else(|| self.go_on(task, question));
+        task.tables.budget.bytes += self.queue.bytes().saturating_sub(bytes);
         reply
     }
 }
@@ -42,8 +42,8 @@ impl<R: Rule> Cursor<R> {
     /// Answers or scans, whichever has the lower score.
     fn go_on(&mut self, task: &mut Task, question: &Question) -> Reply {
         let score = self.score_of_scan(task);
-        if score >= self.proposals.next_score() {
-            return self.proposals.next(question, |witness| {
+        if score >= self.queue.next_score() {
+            return self.queue.next(question, |witness| {
                 task.tables.spend(WEIGHTS.work.answer);
                 self.rule.answer(task, witness)
             });
@@ -64,7 +64,7 @@ impl<R: Rule> Cursor<R> {
         } else {
             WEIGHTS.rule.levels_ahead_if_advised.0
         };
-        if !self.proposals.is_open
+        if !self.queue.is_open
             || table.level_of(self.position) as f32 + (beyond_level - ahead) >= task.max_length.0
             || must_grow && !task.tables.can_grow(task.goal.table)
         {
@@ -81,11 +81,11 @@ impl<R: Rule> Cursor<R> {
         if self.position == task.table().entries.next_idx() {
             task.tables.grow(task.goal.table);
         }
-        if self.rule.look_up(task, &mut self.proposals) {
+        if self.rule.look_up(task, &mut self.queue) {
             self.position = task.table().entries.next_idx();
         }
         while self.position < task.table().entries.next_idx() {
-            let rows = self.rule.inspect(task, &mut self.proposals, self.position);
+            let rows = self.rule.inspect(task, &mut self.queue, self.position);
             self.position.0 += 1;
             let may_go_on =
                 task.tables.spend(WEIGHTS.work.scanned_entry + WEIGHTS.work.scanned_row * rows);

@@ -3,7 +3,7 @@
 use annai_kanren::Value;
 use annai_synth::Length;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::library::{FunctionId, common_divisor, function, instantiate};
 use crate::rank::WEIGHTS;
 use crate::table::EntryId;
@@ -70,12 +70,7 @@ impl Rule for Division {
     type Witness = (EntryId, usize);
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<Self::Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         let entry = task.entry(id);
         if !entry.sorts.has(Sort::INTEGER) {
             return 0;
@@ -87,7 +82,7 @@ impl Rule for Division {
                     + entry.length()
                     + task.literal_length(divisor)
                     + task.neglect(&entry.traits, 1.0);
-                proposals.propose_sure((id, way), length, Length::ZERO, task.slack);
+                queue.propose_sure((id, way), length, Length::ZERO, task.slack);
             }
         }
         ROWS_READ

@@ -4,7 +4,7 @@ use annai_kanren::Value;
 use annai_synth::Length;
 
 use super::task::gap;
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::{Part, Want};
 use crate::library::{FunctionId, function, instantiate, keyword};
 use crate::rank::WEIGHTS;
@@ -99,7 +99,7 @@ impl Filter {
             .collect()
     }
 
-    fn propose(self, task: &Task, proposals: &mut Proposals<Witness>, id: EntryId, score: f32) {
+    fn propose(self, task: &Task, queue: &mut Queue<Filter>, id: EntryId, score: f32) {
         let (entry, filter) = (task.entry(id), task.tables.grammar.length_of(function!("filter")));
         let of_filter = filter.filter(|_| self == Self::Summed).unwrap_or(Length::ZERO);
         let (length, score) = (
@@ -109,9 +109,9 @@ impl Filter {
         // The test may look at the items from before a `map`, which can tell it more.
         let source =
             task.table().unmap(entry, &task.tables.runtime.code).map_or(id, |(source, _)| source);
-        proposals.propose((id, source, Alignment::Earliest), length, score);
+        queue.propose((id, source, Alignment::Earliest), length, score);
         if self.keeps(task, id, Alignment::Earliest) != self.keeps(task, id, Alignment::Latest) {
-            proposals.propose(
+            queue.propose(
                 (id, source, Alignment::Latest),
                 length,
                 score + WEIGHTS.filter.latest_alignment,
@@ -120,7 +120,7 @@ impl Filter {
     }
 
     #[inline]
-    fn inspect_list(self, task: &Task, proposals: &mut Proposals<Witness>, id: EntryId) -> usize {
+    fn inspect_list(self, task: &Task, queue: &mut Queue<Filter>, id: EntryId) -> usize {
         let (goal, entry, column) = (task.goal, task.entry(id), task.column(id));
         if !entry.sorts.items.intersects(goal.sorts.items)
             || entry.traits.is_built && entry.is_record
@@ -132,17 +132,12 @@ impl Filter {
         {
             return ROWS_READ[0];
         }
-        self.propose(task, proposals, id, WEIGHTS.filter.on_records * f32::from(goal.is_record()));
+        self.propose(task, queue, id, WEIGHTS.filter.on_records * f32::from(goal.is_record()));
         ROWS_READ[1] * goal.wants.len()
     }
 
     #[inline]
-    fn inspect_addends(
-        self,
-        task: &Task,
-        proposals: &mut Proposals<Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect_addends(self, task: &Task, queue: &mut Queue<Filter>, id: EntryId) -> usize {
         let entry = task.entry(id);
         let is_plain = !entry.is_record
             && !entry.traits.is_built
@@ -153,7 +148,7 @@ impl Filter {
         let keeps = self.keeps(task, id, Alignment::Earliest).unwrap_or_default();
         let is_several = |kept: &Vec<bool>| kept.iter().filter(|&&is_kept| is_kept).count() > 1;
         if keeps.iter().any(is_several) && keeps.concat().contains(&false) {
-            self.propose(task, proposals, id, 0.0);
+            self.propose(task, queue, id, 0.0);
         }
         ROWS_READ[1] * task.goal.wants.len()
     }
@@ -163,15 +158,10 @@ impl Rule for Filter {
     type Witness = Witness;
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         match self {
-            Self::Listed => self.inspect_list(task, proposals, id),
-            Self::Summed => self.inspect_addends(task, proposals, id),
+            Self::Listed => self.inspect_list(task, queue, id),
+            Self::Summed => self.inspect_addends(task, queue, id),
         }
     }
 

@@ -3,7 +3,7 @@
 use annai_kanren::Value;
 use annai_synth::Length;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::eval::HoleId;
 use crate::goal::{SketchId, Want};
 use crate::library::quoted;
@@ -46,7 +46,7 @@ fn length_of(task: &Task, id: EntryId) -> Length {
 /// Proposes an entry for an open hole, if the examples can still be run through the sketch.
 fn try_filling(
     task: &mut Task,
-    proposals: &mut Proposals<Witness>,
+    queue: &mut Queue<Lookup>,
     opening: (SketchId, HoleId),
     id: EntryId,
 ) {
@@ -61,14 +61,14 @@ fn try_filling(
     let sketch = &task.sketches.open[opening.0];
     match fit {
         Fit::Fails => {}
-        Fit::Slow => proposals.propose(Some(id), length, score + weights.slow),
+        Fit::Slow => queue.propose(Some(id), length, score + weights.slow),
         Fit::Passes if sketch.open.len() > 1 || sketch.has_slow_cases => {
-            proposals.propose(Some(id), length, score)
+            queue.propose(Some(id), length, score)
         }
         Fit::Passes => {
             let slack =
                 task.slack + sketch.unused.most(opening.1, task.sketches.start.price_of_neglect);
-            proposals.propose_sure(Some(id), length, Length::ZERO, slack);
+            queue.propose_sure(Some(id), length, Length::ZERO, slack);
         }
     }
 }
@@ -77,7 +77,7 @@ impl Rule for Lookup {
     type Witness = Witness;
 
     /// Proposes the goal's value, if it has just one. A pair needs two rows to vouch for it.
-    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<Witness>) {
+    fn begin(&mut self, task: &mut Task, queue: &mut Queue<Self>) {
         let goal = task.goal;
         let Some(Want { value, .. }) = goal.definite().next() else { return };
         if value.is_pair() && !goal.has_several_values()
@@ -87,31 +87,26 @@ impl Rule for Lookup {
         }
         let length = task.literal_length(value) + surcharge(task, &Traits::default(), value);
         if goal.is_closed() {
-            proposals.propose_sure(None, length, Length::ZERO, task.slack);
+            queue.propose_sure(None, length, Length::ZERO, task.slack);
         } else if task.tables.grammar.fixed.iter().all(|leaf| leaf.values[0] != value) {
-            proposals.propose(None, length, WEIGHTS.lookup.literal.at(length));
+            queue.propose(None, length, WEIGHTS.lookup.literal.at(length));
         }
     }
 
-    fn look_up(&mut self, task: &Task, proposals: &mut Proposals<Witness>) -> bool {
+    fn look_up(&mut self, task: &Task, queue: &mut Queue<Self>) -> bool {
         let (goal, table) = (task.goal, task.table());
         let column = || goal.wants.iter().map(|want| want.value);
         let is_whole = goal.is_closed() && goal.wants.len() == table.rows;
         let is_indexed =
             is_whole && !task.tables.grammar.has_contexts && table.is_indexed(column(), goal.sorts);
         if let Some(id) = is_indexed.then(|| table.find(column())).flatten() {
-            proposals.propose_sure(Some(id), length_of(task, id), Length::ZERO, Length::ZERO);
+            queue.propose_sure(Some(id), length_of(task, id), Length::ZERO, Length::ZERO);
         }
         is_indexed
     }
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         let (goal, entry, column) = (task.goal, task.entry(id), task.column(id));
         if !goal.sorts.values.is_empty() && !entry.sorts.has(goal.sorts.values)
             || entry.sorts.has(Sort::PROCEDURE)
@@ -124,8 +119,8 @@ impl Rule for Lookup {
             return 1 + miss;
         }
         match goal.opening {
-            None => proposals.propose_sure(Some(id), length_of(task, id), Length::ZERO, task.slack),
-            Some(opening) => try_filling(task, proposals, opening, id),
+            None => queue.propose_sure(Some(id), length_of(task, id), Length::ZERO, task.slack),
+            Some(opening) => try_filling(task, queue, opening, id),
         }
         goal.wants.len()
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use annai_kanren::Value;
 use rustc_hash::FxHashMap;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::{Part, Want};
 use crate::library::function;
 use crate::rank::WEIGHTS;
@@ -123,7 +123,7 @@ fn even_factor(task: &Task, column: &[Datum], factors: RangeInclusive<usize>) ->
 }
 
 /// Proposes each way in which the items of an entry may have become different numbers of items.
-fn propose_uneven(task: &Task, proposals: &mut Proposals<(EntryId, Segments)>, id: EntryId) {
+fn propose_uneven(task: &Task, queue: &mut Queue<Map>, id: EntryId) {
     let (length, column) = (task.entry(id).length(), task.column(id));
     for segments in [Segments::Related, Segments::Anchored] {
         let counts = task
@@ -133,7 +133,7 @@ fn propose_uneven(task: &Task, proposals: &mut Proposals<(EntryId, Segments)>, i
         let counts = counts.collect::<Option<Vec<_>>>().unwrap_or_default().concat();
         if counts.iter().any(|&count| count > 1) && counts.iter().any(|&count| count != counts[0]) {
             let score = WEIGHTS.map.uneven_source.at(length) + WEIGHTS.map.uneven;
-            proposals.propose((id, segments), task.own_length + length, score);
+            queue.propose((id, segments), task.own_length + length, score);
         }
     }
 }
@@ -142,18 +142,13 @@ impl Rule for Map {
     type Witness = (EntryId, Segments);
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<Self::Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         let (goal, heap, entry, column) = (task.goal, task.heap(), task.entry(id), task.column(id));
         if !entry.sorts.has(Sort::LIST) || entry.traits.is_map || task.table().is_guess(entry) {
             return 0;
         }
         if *self == Self::Spliced && entry.traits.length <= WEIGHTS.map.longest_uneven_source {
-            propose_uneven(task, proposals, id);
+            propose_uneven(task, queue, id);
         }
         let factors = if *self == Self::Each { 1..=1 } else { SPLICED };
         let Some(factor) = even_factor(task, column, factors) else { return ROWS_READ[0] };
@@ -164,7 +159,7 @@ impl Rule for Map {
             });
             let score = WEIGHTS.map.source.at(entry.length())
                 + WEIGHTS.map.on_records * f32::from(is_record);
-            proposals.propose(
+            queue.propose(
                 (id, Segments::Even(factor)),
                 task.own_length + entry.length(),
                 score - dependence(heap, pairs),

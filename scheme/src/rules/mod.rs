@@ -21,7 +21,7 @@ use crate::goal::{Goal, GoalId};
 use crate::rank::WEIGHTS;
 use crate::sketch::{Sketches, Start};
 use crate::table::{PriceList, Tables};
-use clause::{Frequency, Rule};
+use clause::{Frequency, Queue, Rule};
 use cursor::AnyCursor;
 use task::Task;
 

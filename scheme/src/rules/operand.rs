@@ -3,7 +3,7 @@
 use annai_kanren::Value;
 use smallvec::SmallVec;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::{Goal, Part, Want};
 use crate::library::{Known, function};
 use crate::rank::WEIGHTS;
@@ -88,12 +88,7 @@ impl Rule for Known {
     type Witness = EntryId;
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<EntryId>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         let (goal, entry, mark) = (task.goal, *task.entry(id), task.heap().mark());
         let sort = if self.is_list() { Sort::LIST } else { Sort::INTEGER };
         if !entry.sorts.has(sort) || entry.is_constant() && *self == Self::Subtrahend {
@@ -109,9 +104,9 @@ impl Rule for Known {
         if let Some(others) = &others {
             let length = task.own_length + entry.length();
             if let Some(rest) = task.ready_length(others) {
-                proposals.propose_sure(id, length, rest, task.slack);
-            } else if let Some(score) = self.promise(task, others, proposals.count) {
-                proposals.propose(id, length, score + WEIGHTS.operand.known.at(entry.length()));
+                queue.propose_sure(id, length, rest, task.slack);
+            } else if let Some(score) = self.promise(task, others, queue.count) {
+                queue.propose(id, length, score + WEIGHTS.operand.known.at(entry.length()));
             }
         }
         task.tables.runtime.heap.release(mark);

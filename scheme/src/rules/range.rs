@@ -2,7 +2,7 @@
 
 use annai_kanren::Value;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::library::function;
 use crate::rank::WEIGHTS;
 use crate::value::Datum;
@@ -21,7 +21,7 @@ impl Rule for Range {
     type Witness = ();
     const SCANS: bool = false;
 
-    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<()>) {
+    fn begin(&mut self, task: &mut Task, queue: &mut Queue<Self>) {
         let (goal, heap) = (task.goal, task.heap());
         let counts_up = |item: Datum, next: Datum| {
             item.as_integer().is_some_and(|item| next.as_integer() == Some(item + 1))
@@ -30,7 +30,7 @@ impl Rule for Range {
             .definite()
             .all(|want| heap.items(want.value).next().and_then(Datum::as_integer).is_some());
         if have_starts && goal.wants_chains(heap, counts_up) {
-            proposals.propose((), task.own_length, 0.0);
+            queue.propose((), task.own_length, 0.0);
         }
     }
 

@@ -2,7 +2,7 @@
 
 use annai_kanren::Value;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::Want;
 use crate::library::function;
 use crate::rank::WEIGHTS;
@@ -22,9 +22,9 @@ impl Rule for Repetition {
     type Witness = ();
     const SCANS: bool = false;
 
-    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<()>) {
+    fn begin(&mut self, task: &mut Task, queue: &mut Queue<Self>) {
         if task.goal.wants_chains(task.heap(), Datum::equals) {
-            proposals.propose((), task.own_length, 0.0);
+            queue.propose((), task.own_length, 0.0);
         }
     }
 

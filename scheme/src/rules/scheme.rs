@@ -2,7 +2,7 @@
 
 use annai_kanren::Value;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::{Goal, Part};
 use crate::library::instantiate;
 use crate::rank::{Charge, WEIGHTS};
@@ -26,7 +26,7 @@ impl Rule for Schemes {
     type Witness = usize;
     const SCANS: bool = false;
 
-    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<usize>) {
+    fn begin(&mut self, task: &mut Task, queue: &mut Queue<Self>) {
         let (rows, scope): (Vec<_>, _) =
             (task.goal.wants.iter().map(|want| want.row).collect(), task.table().scope.clone());
         let name = fresh_names(task.tables, &[["loop", "walk"]], &scope).remove(0);
@@ -41,7 +41,7 @@ impl Rule for Schemes {
                 );
                 (score, length) = (score + own_score, length + own_length);
             }
-            proposals.propose(self.0.len(), length, score);
+            queue.propose(self.0.len(), length, score);
             self.0.push(text);
         }
     }

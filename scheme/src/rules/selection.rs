@@ -3,7 +3,7 @@
 use annai_kanren::Value;
 
 use super::task::gap;
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::{Goal, Part, Want};
 use crate::library::{FunctionId, function, instantiate};
 use crate::rank::WEIGHTS;
@@ -57,10 +57,11 @@ fn only_position(heap: &Heap, list: Datum, item: Datum) -> Option<usize> {
 }
 
 fn counts(task: &Task, list: EntryId, selector: usize) -> Option<Vec<Want>> {
-    let column = task.column(list);
-    task.goal.map(|want| {
-        SELECTORS[selector].1(task.heap(), column[want.row], want.value).map(Datum::count)
-    })
+    let count =
+        |want: Want| SELECTORS[selector].1(task.heap(), task.column(list)[want.row], want.value);
+    // Most entries fail in the first row, before anything is allocated.
+    count(*task.goal.wants.first()?)?;
+    task.goal.map(|want| count(want).map(Datum::count))
 }
 
 /// The one count that serves all rows, if it may pass the end of some lists.
@@ -76,12 +77,7 @@ impl Rule for Selection {
     type Witness = (EntryId, bool, usize);
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<Self::Witness>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         let (sorts, entry, grammar) = (task.goal.sorts, task.entry(id), &task.tables.grammar);
         let selectors = match entry.sorts.items {
             items if sorts.only(Sort::ANY_LIST) && items.intersects(sorts.items) => {
@@ -96,16 +92,16 @@ impl Rule for Selection {
             let (witness, length) = ((id, false, selector), entry.length());
             let lenient = LENIENT.get(selector).and_then(|&function| grammar.length_of(function));
             if let Some(rest) = task.ready_length(&counts) {
-                proposals.propose_sure(witness, own + length, rest, task.slack);
+                queue.propose_sure(witness, own + length, rest, task.slack);
             } else if let Some((own, count)) = lenient.zip(lenient_count(task, id, &counts)) {
-                proposals.propose_sure(
+                queue.propose_sure(
                     (id, true, selector),
                     own + length,
                     task.literal_length(count),
                     task.slack,
                 );
             } else {
-                proposals.propose(witness, own + length, WEIGHTS.position.selected.at(length));
+                queue.propose(witness, own + length, WEIGHTS.position.selected.at(length));
             }
         }
         ROWS_READ

@@ -3,7 +3,7 @@
 use annai_kanren::Value;
 use rustc_hash::FxHashSet;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::{Goal, Want};
 use crate::rank::WEIGHTS;
 use crate::table::{EntryId, Tables, Uses};
@@ -66,12 +66,7 @@ impl Rule for Tests {
     type Witness = EntryId;
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<EntryId>,
-        id: EntryId,
-    ) -> usize {
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
         let Some(sides) = self.sides(task, id) else { return 1 };
         // A branch for one row is either in the table, where `cover` finds it, or a guess.
         if !task.goal.is_closed() || sides.iter().all(|side| side.count_ones() > 1) {
@@ -79,9 +74,9 @@ impl Rule for Tests {
             let length = weights.length
                 + test.length()
                 + task.neglect(&test.traits, WEIGHTS.neglect.share_in_test);
-            proposals.propose(id, length, weights.test.at(test.length()));
+            queue.propose(id, length, weights.test.at(test.length()));
         }
-        proposals.is_open = proposals.count < MAX_PROPOSALS;
+        queue.is_open = queue.count < MAX_PROPOSALS;
         ROWS_READ_PER_WANT * task.goal.wants.len()
     }
 

@@ -2,7 +2,7 @@
 
 use annai_kanren::Value;
 
-use super::{Clause, Frequency, Proposals, Rule, Task};
+use super::{Clause, Frequency, Queue, Rule, Task};
 use crate::goal::{Goal, Part};
 use crate::library::{function, reverse};
 use crate::rank::WEIGHTS;
@@ -50,7 +50,7 @@ impl Rule for Structure {
     type Witness = ();
     const SCANS: bool = false;
 
-    fn begin(&mut self, task: &mut Task, proposals: &mut Proposals<()>) {
+    fn begin(&mut self, task: &mut Task, queue: &mut Queue<Self>) {
         let (goal, heap, is_record) = (task.goal, task.heap(), task.goal.is_record());
         let is_constant = |part: &dyn Fn(Datum) -> Option<Datum>| {
             let mut parts = goal.definite().map(|want| part(want.value).map(Datum::key));
@@ -67,7 +67,7 @@ impl Rule for Structure {
             _ => WEIGHTS.structure.unprompted,
         };
         let is_field = is_record && goal.has_several_values() && goal.sorts.only(Sort::LIST);
-        proposals.propose(
+        queue.propose(
             (),
             if is_field { WEIGHTS.structure.record_field } else { task.own_length },
             score,

@@ -2,7 +2,7 @@
 
 use annai_kanren::Value;
 
-use super::{Clause, Proposals, Rule, Task};
+use super::{Clause, Queue, Rule, Task};
 use crate::goal::Want;
 use crate::library::function;
 use crate::rank::WEIGHTS;
@@ -39,18 +39,13 @@ impl Rule for Update {
     type Witness = EntryId;
 
     #[inline]
-    fn inspect(
-        &mut self,
-        task: &mut Task,
-        proposals: &mut Proposals<EntryId>,
-        id: EntryId,
-    ) -> usize {
-        proposals.is_open = task.table().level_of(id) <= WEIGHTS.position.last_level_updated;
+    fn inspect(&mut self, task: &mut Task, queue: &mut Queue<Self>, id: EntryId) -> usize {
+        queue.is_open = task.table().level_of(id) <= WEIGHTS.position.last_level_updated;
         if changes(task, id).is_some()
             && task.goal.definite().any(|want| want.value.short_length() > 1)
         {
             let length = task.entry(id).length();
-            proposals.propose(id, task.own_length + length, WEIGHTS.position.updated.at(length));
+            queue.propose(id, task.own_length + length, WEIGHTS.position.updated.at(length));
         }
         ROWS_READ
     }

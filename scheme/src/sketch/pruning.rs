@@ -5,8 +5,8 @@
 
 use annai_kanren::{Atom, Value};
 use annai_problem::Problem;
-use indexmap::{IndexMap, IndexSet};
 use index_vec::Idx;
+use indexmap::{IndexMap, IndexSet};
 
 use super::Start;
 use super::cases::Case;

@@ -90,7 +90,8 @@ impl Start {
             runtime.load(problem.definitions(), |form, runtime| unused.add(form, 0, runtime))?;
         let holes = runtime.holes.next_idx();
         let mut called = problem.definitions().iter().zip(nodes).filter(|(definition, _)| {
-            holes == HoleId(1) && examples.iter().all(|example| example.function == definition.name())
+            holes == HoleId(1)
+                && examples.iter().all(|example| example.function == definition.name())
         });
         let bare_hole = called.next().and_then(|(_, node)| {
             let body = &runtime.code[*runtime.code[node].operands.first()?];

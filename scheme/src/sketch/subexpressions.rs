@@ -45,7 +45,7 @@ fn operands(form: &Value) -> Vec<Path> {
     let items = form.as_list().unwrap_or_default();
     let last = items.len().saturating_sub(1);
     let clauses = |at: usize| {
-        let all = items.get(at).and_then(|it| it.as_list()).unwrap_or_default();
+        let all = items.get(at).and_then(|list| list.as_list()).unwrap_or_default();
         let is_guard =
             |index: usize| index > 0 && matches!(all[index - 1], Value::Atom(Atom::Keyword(_)));
         let of_clause = |index: usize| match part_at(all[index], &[1, 0]).and_then(Value::as_symbol)
@@ -55,7 +55,7 @@ fn operands(form: &Value) -> Vec<Path> {
             _ => vec![at, index, 1],
         };
         (0..all.len())
-            .filter(|&it| is_guard(it) || all[it].as_pair().is_some())
+            .filter(|&index| is_guard(index) || all[index].as_pair().is_some())
             .map(of_clause)
             .collect::<Vec<_>>()
     };
@@ -80,9 +80,10 @@ pub(super) fn expressions<'a>(form: &'a Value, opaque: &[&Value]) -> Vec<(Path, 
         done += 1;
         if outer.as_pair().is_some_and(|(head, _)| !opaque.contains(&head)) {
             let inner = operands(outer).into_iter();
-            found.extend(
-                inner.filter_map(|it| Some(([&path[..], &it].concat(), part_at(outer, &it)?))),
-            );
+            found
+                .extend(inner.filter_map(|step| {
+                    Some(([&path[..], &step].concat(), part_at(outer, &step)?))
+                }));
         }
     }
     found
@@ -109,14 +110,14 @@ pub(super) fn smaller_forms<'a>(
 ) -> impl Iterator<Item = Value> {
     let loops = filling
         .parts()
-        .filter_map(|part| as_call(part).filter(|it| it.0 == "let")?.1.first().copied());
+        .filter_map(|part| as_call(part).filter(|call| call.0 == "let")?.1.first().copied());
     let recursive: Vec<&Value> = loops.chain(function).collect();
     expressions(filling, &recursive).into_iter().flat_map(move |(path, form)| {
         let (head, operands) = as_call(form).unwrap_or_default();
         let outer = path.split_last().and_then(|(_, outer)| part_at(filling, outer));
         let is_first_test =
-            head == "if" && outer.is_none_or(|it| as_call(it).is_some_and(|it| it.0 == "let"));
-        let recurs = |part: &Value| part.parts().any(|it| recursive.contains(&it));
+            head == "if" && outer.is_none_or(|outer| matches!(as_call(outer), Some(("let", _))));
+        let recurs = |part: &Value| part.parts().any(|name| recursive.contains(&name));
         let inner = expressions(form, &recursive).into_iter().skip(1).map(|(_, inner)| inner);
         let inner = inner.filter(|inner| !(is_first_test && recurs(inner)));
         let mut edits: Vec<_> = inner.map(|inner| (path.clone(), Some(inner))).collect();

@@ -8,7 +8,7 @@ use indexmap::IndexSet;
 use super::Row;
 use super::columns::{Column, applications};
 use super::dependence::{Dependence, Observation};
-use crate::value::{Datum, Heap, Sort};
+use crate::value::{Datum, Heap};
 
 const CONSTANTS: [(&str, usize); 5] = [("1", 1), ("2", 2), ("3", 3), ("5", 5), ("10", 10)];
 /// What an item is likeliest to be compared with, beside the arguments.
@@ -90,8 +90,9 @@ fn dependences(
     }
     let wanted = || wants.iter().take(examples.len()).filter(|&&want| want != Datum::FAILED);
     let (total, mut rows) = (wanted().count(), Vec::new());
-    let surprise =
-        |want: &Datum| (total as f32 / wanted().filter(|it| it.equals(*want)).count() as f32).ln();
+    let surprise = |want: &Datum| {
+        (total as f32 / wanted().filter(|other| other.equals(*want)).count() as f32).ln()
+    };
     let blanks = examples.iter().zip(wants).map(|(&example, &want)| Observation {
         example,
         key: want,
@@ -103,12 +104,12 @@ fn dependences(
         let all =
             blanks.iter().zip(&column.values).map(|(&blank, &key)| Observation { key, ..blank });
         rows.clear();
-        rows.extend(all.filter(|it| it.want != Datum::FAILED && it.key != Datum::FAILED));
+        rows.extend(all.filter(|row| row.want != Datum::FAILED && row.key != Datum::FAILED));
         if 3 * rows.len() < 2 * total {
             continue;
         }
         let (dependence, is_variable) = (Dependence::of(&rows), index < variables.len());
-        let agreement = agreement(&rows).filter(|it| is_variable || !agreements.contains(it));
+        let agreement = agreement(&rows).filter(|way| is_variable || !agreements.contains(way));
         for way in dependence
             .beyond(if is_variable { Dependence::default() } else { known })
             .chain(agreement)
@@ -132,7 +133,7 @@ fn positions(heap: &Heap, list: Datum, result: Datum) -> Option<Vec<Option<usize
     let mut next = 0;
     for (position, kept) in kept.into_iter().enumerate().filter(|_| result != Datum::FALSE) {
         let mut order = (next..items.len()).chain(0..next);
-        let index = order.find(|&it| positions[it].is_none() && items[it].equals(kept))?;
+        let index = order.find(|&index| positions[index].is_none() && items[index].equals(kept))?;
         (positions[index], next) = (Some(position), index + 1);
     }
     Some(positions)
@@ -188,7 +189,7 @@ impl Columns {
             values.map(|value| value.unwrap_or(Datum::FAILED)).collect()
         };
         let is_argument = |row: usize, result: Datum| {
-            self.arguments.iter().any(|it| it.values[row].equals(result))
+            self.arguments.iter().any(|column| column.values[row].equals(result))
         };
         [
             ("the result", each(&|_, result| self.heap.items(result).next().or(Some(result)))),
@@ -218,12 +219,12 @@ impl Columns {
             let all = || places.iter().flatten();
             fates.push((
                 "whether it is kept",
-                all().map(|it| Datum::boolean(it.is_some())).collect(),
+                all().map(|place| Datum::boolean(place.is_some())).collect(),
             ));
             if !places.iter().all(|row| row.iter().flatten().is_sorted()) {
                 fates.push((
                     "its place",
-                    all().map(|it| it.map_or(Datum::FAILED, Datum::count)).collect(),
+                    all().map(|place| place.map_or(Datum::FAILED, Datum::count)).collect(),
                 ));
             }
         }
@@ -237,11 +238,11 @@ impl Columns {
             return Vec::new();
         }
         let of_list =
-            |(example, &list)| self.heap.items(list).enumerate().map(move |it| (example, it));
+            |(example, &list)| self.heap.items(list).enumerate().map(move |item| (example, item));
         let (examples, (indices, items)): (Vec<usize>, (Vec<usize>, Vec<Datum>)) =
             lists.iter().enumerate().flat_map(of_list).take(MAX_ITEMS).unzip();
-        let spread = |it: &Column| {
-            variable(it.names[0], examples.iter().map(|&row| it.values[row]).collect())
+        let spread = |column: &Column| {
+            variable(column.names[0], examples.iter().map(|&row| column.values[row]).collect())
         };
         let others: Vec<Column> = outer.iter().map(spread).chain(constants(items.len())).collect();
         let variables = [
@@ -260,14 +261,12 @@ pub(super) fn tokens(rows: &[Row]) -> Vec<Vec<String>> {
         applications(&mut columns.heap, &arguments, &constants(rows.len()).collect::<Vec<_>>());
     let mut tokens = vec![columns.list_token(&derived)];
     tokens.extend(
-        columns.outcomes().iter().map(|it| dependences(it, &examples, [&arguments, &derived])),
+        columns.outcomes().iter().map(|fate| dependences(fate, &examples, [&arguments, &derived])),
     );
     let landmarks =
-        derived.iter().filter(|it| LANDMARKS.contains(&it.names[0])).take(LANDMARKS.len());
+        derived.iter().filter(|column| LANDMARKS.contains(&column.names[0])).take(LANDMARKS.len());
     let outer: Vec<Column> = arguments.iter().chain(landmarks).cloned().collect();
-    let lists = arguments
-        .iter()
-        .filter(|it| it.values.iter().all(|&it| Sort::of(it).intersects(Sort::ANY_LIST)));
+    let lists = arguments.iter().filter(|column| column.values.iter().all(|value| value.is_list()));
     for list in lists.take(MAX_LISTS) {
         tokens.extend(columns.item_tokens(&list.values, &outer));
     }

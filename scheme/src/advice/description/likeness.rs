@@ -43,7 +43,7 @@ fn numbers(values: &[&Value]) -> Option<Vec<i64>> {
         .iter()
         .map(|value| value.as_i64())
         .collect::<Option<Vec<_>>>()
-        .filter(|it| !it.is_empty())
+        .filter(|all| !all.is_empty())
 }
 
 fn is_subsequence<'a>(mut some: impl Iterator<Item = &'a Value>, all: &[&Value]) -> bool {
@@ -80,7 +80,7 @@ fn nature(value: &Value) -> Token {
         ];
         nature.extend(items.iter().map(|item| sort(item, names)));
         let (numbers, count) =
-            (numbers(&items).filter(|it| it.len() > 2).unwrap_or(vec![0, 2, 1]), items.len());
+            (numbers(&items).filter(|all| all.len() > 2).unwrap_or(vec![0, 2, 1]), items.len());
         nature.extend(token([
             ("one item", count == 1),
             ("two items", count == 2),
@@ -157,7 +157,7 @@ fn relation(part: &Value, argument: &Value) -> Token {
             "its sum",
             is(numbers
                 .iter()
-                .try_fold(0, |sum: i64, it| sum.checked_add(*it))
+                .try_fold(0, |sum: i64, number| sum.checked_add(*number))
                 .filter(|_| numbers.len() > 1)),
         ),
         (
@@ -167,7 +167,7 @@ fn relation(part: &Value, argument: &Value) -> Token {
         ("that long", part_length.is_some() && part_length == argument.as_i64()),
         (
             "as long as its first",
-            part_length.is_some() && part_length == list.first().and_then(|it| it.as_i64()),
+            part_length.is_some() && part_length == list.first().and_then(|first| first.as_i64()),
         ),
     ])
     .collect();
@@ -194,7 +194,7 @@ fn plain(names: impl IntoIterator<Item = &'static str>) -> Features {
 }
 
 fn numbered(name: &'static str, number: Option<i64>) -> Option<(&'static str, Option<i64>)> {
-    number.filter(|it| (-MAX_NUMBER..=MAX_NUMBER).contains(it)).map(|_| (name, number))
+    number.filter(|number| (-MAX_NUMBER..=MAX_NUMBER).contains(number)).map(|_| (name, number))
 }
 
 impl Row<'_> {
@@ -221,7 +221,8 @@ impl Row<'_> {
             token([("around its item", holds(part, item)), ("inside its item", holds(item, part))])
                 .chain(arithmetic(part, item))
         }));
-        let follows = |pair: [&Value; 2]| index > 0 && source.windows(2).any(|it| it == pair);
+        let follows =
+            |pair: [&Value; 2]| index > 0 && source.windows(2).any(|window| window == pair);
         let before = parts[index.saturating_sub(1)];
         names.extend(token([
             ("everywhere", is_everywhere),
@@ -238,7 +239,9 @@ impl Row<'_> {
                 ("item from the end", from_end),
                 ("moved by", index as i64 - from),
             ];
-            features.extend(origins.into_iter().filter_map(|(name, it)| numbered(name, Some(it))));
+            features.extend(
+                origins.into_iter().filter_map(|(name, offset)| numbered(name, Some(offset))),
+            );
             features.extend(numbered("mirrored and moved by", Some(index as i64 - from_end)));
         }
         features
@@ -249,7 +252,7 @@ impl Row<'_> {
         let is_new = |part: &Value| {
             part.as_atom().is_some()
                 && !part.is_nil()
-                && !self.arguments.iter().any(|it| holds(it, part))
+                && !self.arguments.iter().any(|argument| holds(argument, part))
         };
         let summary = token([
             ("result", true),
@@ -259,7 +262,10 @@ impl Row<'_> {
         let (mut features, length) =
             (plain(summary.chain(nature(self.result))), length(self.result));
         features.extend(numbered("of length", length));
-        features.extend(numbered("longer by", length.map(|it| it - self.source().len() as i64)));
+        features.extend(numbered(
+            "longer by",
+            length.map(|length| length - self.source().len() as i64),
+        ));
         features
     }
 }
@@ -269,9 +275,9 @@ pub(super) fn places(row: &Row, others: &[Row]) -> Vec<Option<Features>> {
     let halves = || row.result.as_pair().map(|(car, cdr)| vec![car, cdr]);
     let parts = items(row.result).or_else(halves).unwrap_or_default();
     let arguments = (0..MAX_ARGUMENTS)
-        .map(|index| row.arguments.get(index).map(|it| row.argument_features(it)));
+        .map(|index| row.arguments.get(index).map(|argument| row.argument_features(argument)));
     let indices = (0..MAX_ITEMS - 1)
-        .map(|it| (it < parts.len()).then_some(it))
+        .map(|index| (index < parts.len()).then_some(index))
         .chain([parts.len().checked_sub(1)]);
     let parts = indices.map(|index| index.map(|index| row.part_features(&parts, index, others)));
     arguments.chain(parts).chain([Some(row.result_features(others))]).collect()
@@ -292,24 +298,25 @@ pub(super) fn extremes(rows: &[Row]) -> Vec<String> {
     let bounds = [
         ("keeps the first", changed().map(head).min()),
         ("keeps the last", changed().map(tail).min()),
-        ("changes up to", changed().map(|it| it.0.len() - tail(it)).max()),
-        ("changes the last", changed().map(|it| it.0.len() - head(it)).max()),
-        ("changes lists from length", changed().map(|it| it.0.len()).min()),
-        ("is no longer than", lists.iter().map(|it| it.1.len()).max()),
+        ("changes up to", changed().map(|lists| lists.0.len() - tail(lists)).max()),
+        ("changes the last", changed().map(|lists| lists.0.len() - head(lists)).max()),
+        ("changes lists from length", changed().map(|lists| lists.0.len()).min()),
+        ("is no longer than", lists.iter().map(|lists| lists.1.len()).max()),
         (
             "is shorter by up to",
-            lists.iter().filter_map(|it| it.0.len().checked_sub(it.1.len())).max(),
+            lists.iter().filter_map(|lists| lists.0.len().checked_sub(lists.1.len())).max(),
         ),
     ];
     let mut features: Features = bounds
         .into_iter()
-        .filter_map(|(name, it)| numbered(name, it.map(|it| it as i64)))
+        .filter_map(|(name, bound)| numbered(name, bound?.try_into().ok()))
         .collect();
     for number in 0..=MAX_NUMBER {
-        let count = |list: &[&Value]| list.iter().filter(|it| it.as_i64() == Some(number)).count();
+        let count =
+            |list: &[&Value]| list.iter().filter(|item| item.as_i64() == Some(number)).count();
         let counts = || lists.iter().map(|(source, result)| (count(source), count(result)));
         let is_dropped = counts().all(|(before, after)| after < before.max(1))
-            && counts().filter(|it| it.0 > 0).count() > 1;
+            && counts().filter(|counts| counts.0 > 0).count() > 1;
         let is_added =
             counts().filter(|(before, after)| after > before).count() > lists.len().max(3) / 3;
         features.extend(

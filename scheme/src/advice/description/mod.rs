@@ -32,7 +32,10 @@ impl<'a> Row<'a> {
     }
 
     fn is_small(&self) -> bool {
-        self.arguments.iter().chain([&self.result]).all(|it| it.parts().nth(MAX_PARTS).is_none())
+        self.arguments
+            .iter()
+            .chain([&self.result])
+            .all(|value| value.parts().nth(MAX_PARTS).is_none())
     }
 }
 
@@ -63,7 +66,7 @@ fn tally(examples: &[&likeness::Features]) -> Vec<String> {
         };
         Some(number.map_or_else(
             || [frequency, " ", name].concat(),
-            |it| format!("{frequency} {name} {it}"),
+            |number| format!("{frequency} {name} {number}"),
         ))
     });
     named.collect()
