@@ -1,5 +1,5 @@
 //! Runs the text of an answer on examples, with the host's Racket library. It shares nothing with
-//! the relational interpreters, and so is a second route to every answer.
+//! the relational interpreters. The search of `scheme` borrows its functions on strings and floats.
 
 use annai_kanren::{Document, Limits, LoadError, Program, RunError, Source, Stop, Value};
 use indexmap::IndexMap;
