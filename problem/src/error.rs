@@ -89,7 +89,7 @@ pub enum ProblemErrorKind {
     AmbiguousHeader,
     #[error("`{0}` is not defined, and mini has only lambda, let, quote, list, cons, car and cdr")]
     OutsideMini(String),
-    #[error("a definition with holes cannot use this form")]
+    #[error("this form is malformed, or is one that a sketch cannot use")]
     OutsideScheme,
     #[error("this check needs a part of Racket that annai may lack: {0}")]
     BeyondLibrary(String),

@@ -247,3 +247,25 @@ fn an_answer_whose_check_runs_out_of_time_says_how_far_it_came() {
     let checked = 60_000 - reply["unchecked"].as_u64().unwrap();
     assert!(reply["notes"].to_string().contains(&format!("{checked} of 60000")), "{reply}");
 }
+
+#[test]
+fn an_argument_that_a_recursion_only_passes_on_is_no_reason_for_it() {
+    let rows = ["1 a 50 5 -> 45", "2 b 80 20 -> 60", "3 c 15 0 -> 15", "4 d 99 9 -> 90"];
+    let arguments: Vec<&str> =
+        ["synth"].into_iter().chain(rows.into_iter().flat_map(|row| ["-e", row])).collect();
+    assert_eq!(annai(&arguments, "").stdout, "(define (f n x m k) (- m k))\n");
+}
+
+#[test]
+fn a_function_with_a_name_of_the_library_does_not_call_itself_by_it() {
+    for name in ["sqr", "last", "add1"] {
+        let checks = [2, 3, 5].map(|n| format!("(check-equal? ({name} {n}) {})", n * n * n));
+        let finished =
+            annai(&["synth", "-"], &format!("(define ({name} n) ??) {}", checks.concat()));
+        assert_eq!(
+            (finished.status, finished.stdout.matches(name).count()),
+            (Some(0), 1),
+            "{finished:?}"
+        );
+    }
+}

@@ -96,8 +96,12 @@ pub(super) fn add_expressions(
     let arguments = calls.flat_map(|call| &tables.runtime.code[call.node].operands);
     let remainders: Vec<Value> =
         arguments.filter_map(|&argument| remainder_of(tables, argument)).collect();
-    let texts = remainders.iter().chain(expressions);
-    let found = texts.filter_map(|text| leaf_of(&mut tables.runtime, text, hole, leaves));
+    // A name that the problem has taken is not the library's, and may be the function to find.
+    let is_library =
+        |text: &&Value| as_call(text).is_some_and(|(name, _)| tables.grammar.can_write(name));
+    let texts: Vec<&Value> = remainders.iter().chain(expressions).filter(is_library).collect();
+    let found =
+        texts.into_iter().filter_map(|text| leaf_of(&mut tables.runtime, text, hole, leaves));
     let found: Vec<Leaf> = found.take(MAX_EXPRESSIONS).collect();
     leaves.extend(found);
 }

@@ -29,6 +29,18 @@ fn mentions(text: &Value, name: Name, runtime: &Runtime) -> usize {
     text.parts().filter(|part| part.as_symbol() == Some(runtime.code.spelling(name))).count()
 }
 
+/// How many recursive calls in the `text` of a hole pass the parameter `name` on as it is.
+fn passings(text: &Value, name: Name, hole: HoleId, runtime: &Runtime) -> usize {
+    let (scope, code) = (&runtime.holes[hole].scope, &runtime.code);
+    let Some(function) = &scope.function else { return 0 };
+    let position =
+        function.parameters.clone().position(|binding| scope.bindings[binding].name == name);
+    let items = text.parts().filter_map(|part| Some(part.as_pair()?.0)).chain([text]);
+    let calls = items.filter_map(as_call).filter(|(head, _)| *head == code.spelling(function.name));
+    let arguments = calls.filter_map(|(_, arguments)| arguments.get(position?)?.as_symbol());
+    arguments.filter(|&argument| argument == code.spelling(name)).count()
+}
+
 impl Unused {
     /// Adds the variables that `text` binds around its holes, beyond the first `outer` bindings.
     /// A name that it spells only where it binds it is unused.
@@ -65,7 +77,8 @@ impl Unused {
             let Some(position) = variable.holes.iter().position(|&other| other == hole) else {
                 return true;
             };
-            if mentions(text, variable.name, runtime) > 0 {
+            if mentions(text, variable.name, runtime) > passings(text, variable.name, hole, runtime)
+            {
                 return false;
             }
             variable.holes.splice(position..=position, holes_in(text));
