@@ -98,6 +98,8 @@ bitflags::bitflags! {
         const COMPARES = 1 << 4;
         /// Racket's takes any numbers, so the host Scheme computes it for those that the code lacks.
         const ARITHMETIC = 1 << 5;
+        /// It is tried only if some result holds a string.
+        const MAKES_STRINGS = 1 << 6;
     }
 }
 

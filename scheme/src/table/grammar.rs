@@ -10,7 +10,7 @@ use super::constants::constants;
 use crate::eval::{Form, Node, Runtime};
 use crate::library::{Code, Flag, FunctionId, Library};
 use crate::rank::WEIGHTS;
-use crate::value::{Datum, Heap, Sort};
+use crate::value::{Datum, Heap, Kind, Sort};
 
 /// A table's integers may reach this, or this many times the greatest in the examples.
 const LEAST_MAX_INTEGER: u64 = 1 << 14;
@@ -66,6 +66,7 @@ pub(crate) struct Grammar {
     /// The sorts inside the examples' lists.
     pub(super) inner_sorts: Sort,
     pub(super) has_booleans: bool,
+    wants_strings: bool,
     /// No value in a table is larger than these, which are far above those of the examples.
     max_integer: u64,
     pub(super) max_items: usize,
@@ -102,6 +103,7 @@ impl Grammar {
             self.max_integer = self.max_integer.max(magnitude.saturating_mul(INTEGER_GROWTH));
             self.max_items = self.max_items.max(magnitude.min(SMALL_NUMBER) as usize + 2);
             self.has_booleans |= part.is_boolean() && (is_input || part != value);
+            self.wants_strings |= part.is(Kind::String) && !is_input;
             self.inner_sorts.extend(heap.halves(part).map(|[item, _]| Sort::of(item)));
             atoms += usize::from(!part.is_pair());
         }
@@ -117,6 +119,7 @@ impl Grammar {
         let is_allowed = !function.signature.is_empty()
             && (function.is(Flag::CORE) || self.library == Library::Standard)
             && (function.needs.is_empty() || function.needs.intersects(self.inner_sorts))
+            && (!function.is(Flag::MAKES_STRINGS) || self.wants_strings)
             && self.can_write(function.text);
         let position = self.operators.len() as u16;
         self.positions.push(is_allowed.then_some(position));

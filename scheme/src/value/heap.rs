@@ -185,6 +185,12 @@ impl Heap {
         }
     }
 
+    /// The string, unless it is longer than a table should hold, since no atom is ever released.
+    pub(crate) fn string(&mut self, text: &str) -> Option<Datum> {
+        const MAX_BYTES: usize = 1 << 10;
+        (text.len() <= MAX_BYTES).then(|| self.intern(&Atom::String(text.into())))
+    }
+
     pub(crate) fn has_boxed_numbers(&self) -> bool {
         self.atoms.iter().any(|atom| matches!(atom, Atom::Number(_)))
     }
