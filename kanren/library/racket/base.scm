@@ -18,7 +18,7 @@
   number? real? integer? exact? + - * / = < > <= >= quotient remainder modulo expt sqrt
   add1 sub1 zero? positive? negative? even? odd? abs floor ceiling round truncate
   exact->inexact inexact->exact
-  string string-length string-append string-ref string->list list->string symbol->string
+  string string-length string-append string-upcase string-ref string->list list->string symbol->string
   string->symbol number->string string->number char->integer integer->char format ~a
   hash hash? hash-ref hash-set hash-remove hash-update hash-has-key? hash-count)
 

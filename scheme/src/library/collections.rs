@@ -154,6 +154,9 @@ pub(super) const ROWS: &[Function] = &[
     row("string-length", Base, &[Atom], 4, |heap, given| {
         Some(Datum::count(heap.text(given[0], Kind::String)?.chars().count()))
     }).on(Count),
+    row("(string-upcase $0)", Base, &[Atom], 5, |heap, given| {
+        heap.string(&heap.text(given[0], Kind::String)?.to_uppercase())
+    }).with(Flag::MAKES_STRINGS),
     row("remove-duplicates", Lists, &[List], 4, |heap, given| {
         by_themselves(heap, given[0], Loop::Distinct)
     }).with(ITERABLE),

@@ -25,6 +25,7 @@ pub(super) static TABLE: &[Builtin] = &[
         Ok(Value::string(&pieces.concat()))
     }),
     Blind.of("string-length", (1, 1), |_, given| Ok(string(&given[0])?.chars().count().into())),
+    Blind.of("string-upcase", (1, 1), |_, given| Ok(string(&given[0])?.to_uppercase().into())),
     Blind.of("string<?", (2, 2), |_, given| Ok((string(&given[0])? < string(&given[1])?).into())),
     Blind.of("string->symbol", (1, 1), |_, given| Ok(Value::symbol(string(&given[0])?))),
     Blind.of("symbol->string", (1, 1), |_, given| match &given[0] {
