@@ -85,3 +85,7 @@
 ((andmap (lambda $x (and $test #t)) . $more) (and (andmap (lambda $x $test) . $more) #t))
 ((ormap (lambda $x (and $test #t)) . $more) (and (ormap (lambda $x $test) . $more) #t))
 ((for/fold (($result $initial)) (($x $items)) $body) (foldl (lambda ($x $result) $body) $initial $items))
+
+;; Strings
+((string-append $a (string-append . $more)) (string-append $a . $more))
+((string-append (string-append . $some) $a) (string-append (... $some) $a))

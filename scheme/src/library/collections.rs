@@ -157,6 +157,9 @@ pub(super) const ROWS: &[Function] = &[
     row("(string-upcase $0)", Base, &[Atom], 5, |heap, given| {
         heap.string(&heap.text(given[0], Kind::String)?.to_uppercase())
     }).with(Flag::MAKES_STRINGS),
+    row("(string-append $0 $1)", Base, &[Atom, Atom], 4, |heap, given| {
+        heap.string(&[heap.text(given[0], Kind::String)?, heap.text(given[1], Kind::String)?].concat())
+    }).with(Flag::MAKES_STRINGS),
     row("remove-duplicates", Lists, &[List], 4, |heap, given| {
         by_themselves(heap, given[0], Loop::Distinct)
     }).with(ITERABLE),
