@@ -108,7 +108,11 @@
     ;; A fold, a `match` or a local recursion, which is a sketch of its own.
     ((fresh (sketch)
        (schemeo goal sketch)
-       (completeo sketch expression)))))
+       (completeo sketch expression)))
+    ;; All strings start or end with the same text.
+    ((fresh (rest rests)
+       (affixo goal (list expression rest rests))
+       (parto rest rests)))))
 
 ;; Inside a sketch, what a part must give is not known until the program is run
 ;; again. It is left as a hole.

@@ -49,6 +49,7 @@ rules! {
     cases,
     call,
     scheme,
+    affix,
 }
 
 const BYTES_PER_CURSOR: usize = 600;
