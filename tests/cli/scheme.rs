@@ -339,3 +339,11 @@ fn a_guide_is_trained_on_generated_problems_and_solves_others() {
     assert_eq!(finished.stdout.lines().count(), 6, "{finished:?}");
     assert!(finished.stdout.contains("\"correct\":true"), "{finished:?}");
 }
+
+#[test]
+fn strings_are_put_together() {
+    let given = r#""Ada" -> "Hello, ADA!"; "bo" -> "Hello, BO!"; "éva" -> "Hello, ÉVA!""#;
+    assert_generalises("", given, r#""" -> "Hello, !"; "straße" -> "Hello, STRASSE!""#, &[]);
+    let given = r#""ab" "c" -> "c, ab"; "x" "yz" -> "yz, x"; "pq" "rs" -> "rs, pq""#;
+    assert_generalises("", given, r#""m" "" -> ", m""#, &[]);
+}

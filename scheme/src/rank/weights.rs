@@ -336,5 +336,5 @@ pub(crate) const CONVENTIONS: Conventions = Conventions {
     price_of_error: Length(16.0),
     noisy_sample_size: 12,
     shortcomings: "a sketch, a helper or a few more small checks can make this easier, and only a \
-                   helper can compute with strings or fractions",
+                   helper can take strings apart or compute with fractions",
 };
