@@ -344,6 +344,6 @@ fn a_guide_is_trained_on_generated_problems_and_solves_others() {
 fn strings_are_put_together() {
     let given = r#""Ada" -> "Hello, ADA!"; "bo" -> "Hello, BO!"; "éva" -> "Hello, ÉVA!""#;
     assert_generalises("", given, r#""" -> "Hello, !"; "straße" -> "Hello, STRASSE!""#, &[]);
-    let given = r#""ab" "c" -> "c, ab"; "x" "yz" -> "yz, x"; "pq" "rs" -> "rs, pq""#;
-    assert_generalises("", given, r#""m" "" -> ", m""#, &[]);
+    let given = r#""ab" "c" -> "<cab>"; "x" "yz" -> "<yzx>"; "pq" "rs" -> "<rspq>""#;
+    assert_generalises("", given, r#""m" "" -> "<m>""#, &[]);
 }

@@ -83,7 +83,7 @@ impl Unused {
             }
             variable.holes.splice(position..=position, holes_in(text));
             if variable.holes.is_empty() {
-                total = total + variable.price(price);
+                total += variable.price(price);
             }
             !variable.holes.is_empty()
         });

@@ -112,7 +112,7 @@
 (string>? $string) (string=? $string) (string-append $string) (string<? $string $string)
 (string>? $string $string) (string=? $string $string) (string-append $string $string)
 (string<? $string $string $string) (string>? $string $string $string)
-(string=? $string $string $string) (string-append $string $string $string) (string-length $string)
+(string=? $string $string $string) (string-append $string $string $string) (string-length $string) (string-upcase $string)
 (string->symbol $string) (string->number $string) (symbol->string $symbol)
 (symbol=? $symbol $symbol) (substring $string $index) (substring "abcd" $index $index)
 (string-join (list $string $string) $string)
