@@ -33,6 +33,8 @@ pub enum ProblemErrorKind {
     BuriedCheck,
     #[error("`{0}` is used here before its definition has run; move that further up")]
     UsedEarly(String),
+    #[error("`{0}` is defined in another module, and cannot be seen from here")]
+    OutOfSight(String),
     #[error("no check calls a function that has a hole; add one that does")]
     NoHoleChecked,
     #[error(

@@ -51,6 +51,21 @@ fn what_racket_would_reject_or_skip_is_bad_input() {
             ":2:15",
         ),
         ("CHECKS\n(define k (car '()))", "`car` takes a pair", ":3:1"),
+        (
+            "SKETCH\n(define j (* k 2)) (define k 3)\n(check-equal? (f '(6)) j)",
+            "`k` is used",
+            ":2:1",
+        ),
+        ("SKETCH\n(define k (car '()))\n(check-equal? (f k) 1)", "`car` takes a pair", ":2:1"),
+        ("SKETCH CHECKS\n(define (g x x) x)", "`x` is defined twice", ":3:14"),
+        ("SKETCH CHECKS\n(define (g x) (if x 1))", "(if TEST THEN ELSE)", ":3:1"),
+        ("SKETCH (provide f\ng) CHECKS", "`g` is not defined", ":2:1"),
+        ("SKETCH (module+ test (define k 7))\n(check-equal? (f '(7)) k)", "another module", ":2:1"),
+        (
+            "(define k 7) (module m racket SKETCH\n(check-equal? (f '(7)) k))",
+            "another module",
+            ":2:1",
+        ),
         ("(define (g x) x)\nSKETCH (check-equal? (g 1) 1)", "no check calls", ":2:1"),
     ] {
         let finished = synth(&spelled_out(file), &[]);
@@ -66,6 +81,9 @@ fn what_racket_runs_in_another_order_is_accepted() {
         "SKETCH (module+ test (define j k) CHECKS (check-equal? (f '(7)) j)) (define k 7)",
         "(check-expect (f '(7 2)) k) (check-expect (f '(3 9 1)) 3) SKETCH (define k 7)",
         "(define all (test-suite \"all\" CHECKS)) SKETCH (run-tests all)",
+        "SKETCH (provide all) (define all (test-suite \"all\" CHECKS))",
+        "SKETCH (define (g) (let ([k 1]) (list k 'j))) (module+ test (define k 1) (define j 2) CHECKS)",
+        "(module m racket (provide k) (define k 7)) (require 'm) SKETCH CHECKS (check-equal? (f '(7)) k)",
         "(define (f xs) (if (null? xs) (g) ??)) CHECKS (define (g) 0)",
         "SKETCH CHECKS (check-equal? (f '(7)) (let ([k 7]) k) (format \"~a\" 7)) (define k 1)",
         "SKETCH CHECKS (check-equal? (f '((check-true 1))) '(check-true 1) #f)",
@@ -175,10 +193,35 @@ fn a_name_that_a_required_module_provides_is_not_taken_for_the_library() {
 fn what_racket_base_lacks_is_required() {
     let given = checks("'(a b a) -> '(a b); '(3 3 1 3) -> '(3 1); '(x y z) -> '(x y z)");
     let file = format!(
-        "#lang racket/base\n(define (f xs) ??)\n(module+ test (require racket/list)\n{given})"
+        "#lang racket/base\n(define (f xs) ??)\n(module+ test (require racket/list rackunit)\n{given})"
     );
     let (_, text) = write(&[("own.rkt", &file)]);
     assert!(text.starts_with("#lang racket/base\n(require racket/list)\n(define"), "{text}");
+}
+
+#[test]
+fn what_the_checks_and_helpers_lack_is_required() {
+    for (language, rest, added) in [
+        ("racket", "CHECKS", "rackunit"),
+        ("racket", "(module+ test (require rackunit)) CHECKS", "rackunit"),
+        ("racket", "(module+ test (require rackunit)) (module+ test CHECKS)", ""),
+        (
+            "racket/base",
+            "CHECKS (check-equal? (f '(4)) (sqr (first '(2))))",
+            "racket/list racket/math rackunit",
+        ),
+        ("racket/base", "(require rackunit) (define (g x) (let ([rest 'first]) rest)) CHECKS", ""),
+        (
+            "racket/base",
+            "(require rackunit srfi/1) CHECKS (check-equal? (f '(4)) (first '(4)))",
+            "",
+        ),
+    ] {
+        let body = spelled_out(&format!("SKETCH {rest}"));
+        let (_, text) = write(&[("own.rkt", &format!("#lang {language}\n{body}"))]);
+        let require = if added.is_empty() { String::new() } else { format!("(require {added})\n") };
+        assert_eq!(text, format!("#lang {language}\n{require}{}", body.replace("??", "(car xs)")));
+    }
 }
 
 /// Four checks on lists of `length` integers.

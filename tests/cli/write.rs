@@ -4,7 +4,7 @@ use std::fs;
 
 use crate::{Finished, annai, folder};
 
-const FILE: &str = "\u{feff}#lang racket\r\n(define (f x)\r\n  ??) ; é\r\n\
+const FILE: &str = "\u{feff}#lang racket\r\n(require rackunit)\r\n(define (f x)\r\n  ??) ; é\r\n\
                     (check-equal? (f '(1 2)) 1)\r\n(check-equal? (f '(a)) 'a)";
 const PROGRAM: &str = "(define (f x)\n  (car x))\n";
 

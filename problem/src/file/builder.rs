@@ -6,11 +6,12 @@ use rustc_hash::FxHashMap;
 use super::checks::CheckReader;
 use super::outline::{Outline, Site};
 use super::schedule::Schedule;
+use super::scopes::{check_provided, check_sight};
 use super::statement::{Statement, statements};
 use crate::error::ProblemError;
 use crate::error::ProblemErrorKind::{
-    ArgumentCount, DefinedTwice, NoExamples, NoHole, NoHoleChecked, TooManyArguments,
-    UndefinedFunction,
+    ArgumentCount, DefinedTwice, Fails, NoExamples, NoHole, NoHoleChecked, NoValue,
+    TooManyArguments, UndefinedFunction,
 };
 use crate::model::{DEFAULT_FUNCTION, Definition, Dependencies, Example, Parts, Problem, Require};
 use crate::print::{FreshNames, HOLE};
@@ -34,7 +35,7 @@ pub(crate) struct Builder {
 
 impl Builder {
     pub(crate) fn read(forms: Vec<Form>) -> Result<Self, ProblemError> {
-        let statements = statements(forms)?;
+        let statements = statements(forms.clone())?;
         let mut builder = Self { outline: Outline::of(&statements), ..Self::default() };
         let (mut depth, mut definitions) = (0, Vec::new());
         for (statement, &site) in statements.iter().zip(&builder.outline.sites) {
@@ -50,14 +51,29 @@ impl Builder {
         }
         definitions.sort_by_key(|&(site, _)| site);
         definitions.into_iter().try_for_each(|(_, form)| builder.define(form))?;
+        check_sight(&statements, &builder.outline, &builder.requires)?;
+        check_provided(&forms, &statements, &builder.requires)?;
         builder.schedule = Schedule::of(&builder.definitions, &builder.outline);
         let sites = std::mem::take(&mut builder.outline.sites);
-        builder.examples = builder.read_checks(&statements, &sites)?;
-        Ok(builder)
+        match builder.read_checks(&statements, &sites) {
+            Ok(examples) => Ok(Self { examples, ..builder }),
+            Err(error) => Err(builder.first_cause(error)),
+        }
+    }
+
+    /// A check that does not evaluate may only be using a constant that did not.
+    fn first_cause(self, error: ProblemError) -> ProblemError {
+        if !matches!(error.kind, Fails(_) | NoValue) {
+            return error;
+        }
+        let schedule = self.schedule.into_steps().into();
+        let problem = Problem { schedule, ..Problem::bare(self.definitions, Vec::new()) };
+        problem.dry_run("").err().unwrap_or(error)
     }
 
     fn define(&mut self, form: Form) -> Result<(), ProblemError> {
         let mut definition = Definition::read(form)?;
+        self.checks.check_syntax(&definition, form)?;
         definition.constant = self.checks.constant(form)?;
         self.add(definition)
     }

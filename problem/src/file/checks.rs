@@ -9,7 +9,8 @@ use super::statement::{Check, Expectation, head_of};
 use crate::check::evaluation_limits;
 use crate::error::ProblemError;
 use crate::error::ProblemErrorKind::{
-    Endless, Expected, Fails, Identity, MisplacedHole, NoValue, TooMuchData, Undefined,
+    DefinedTwice, Endless, Expected, Fails, Identity, MisplacedHole, NoValue, TooMuchData,
+    Undefined,
 };
 use crate::model::{Argument, Definition, Example, Parts, lambda_parameters};
 use crate::print::HOLE;
@@ -107,6 +108,39 @@ impl CheckReader {
         {
             Some(Err(error)) if matches!(error.kind, TooMuchData(_)) => Err(error),
             data => Ok(data.and_then(Result::ok)),
+        }
+    }
+
+    /// Fails if `definition` is a function that does not compile, since no answer could then be run.
+    /// Which forms a sketch may hold is left for the language to say.
+    pub(super) fn check_syntax(
+        &mut self,
+        definition: &Definition,
+        form: Form,
+    ) -> Result<(), ProblemError> {
+        if !definition.is_function {
+            return Ok(());
+        }
+        // Inside a procedure that is never called, it defines nothing.
+        let inside =
+            [Value::symbol("lambda"), Value::NIL, definition.value().clone(), false.into()];
+        let limits = evaluation_limits(definition.place().span().len(), 0);
+        let Err(RunError::Fault(fault)) = self.program.evaluate(&Value::list(inside), limits)
+        else {
+            return Ok(());
+        };
+        match fault.kind {
+            LoadErrorKind::RepeatedParameter(name) => {
+                let repeat = form.parts().find_map(|part| {
+                    part.as_list()?
+                        .into_iter()
+                        .filter(|item| item.as_symbol() == Some(&name))
+                        .nth(1)
+                });
+                Err(DefinedTwice(name).at(repeat.unwrap_or(form).place()))
+            }
+            _ if definition.has_hole() => Ok(()),
+            other => Err(Fails(other).at(form.place())),
         }
     }
 

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use annai_kanren::{Document, Form, ReadError, Source, Value};
 
-use super::modules::end_of_base_line;
+use super::modules::{language_line, require_form};
 use super::statement::{Statement, head_of, statements};
 use crate::model::{Definition, Problem};
 use crate::print::HOLE;
@@ -40,7 +40,8 @@ impl Problem {
     ///
     /// Any other definitions in `program` follow the sketch that uses them. A function that only the
     /// checks imply goes before the first check. If `program` is a bare term, as in the language of
-    /// a user's file, it fills the one hole. The [missing `require`](Self::missing_require) is added.
+    /// a user's file, it fills the one hole. The [missing `require`](Self::missing_require) is added,
+    /// with the modules that the checks and helpers lack.
     ///
     /// ```
     /// use annai_problem::Problem;
@@ -80,8 +81,10 @@ impl Problem {
                 None => edits.push(before_checks(file, &document, completed, helpers)),
             }
         }
-        let require = self.missing_require(file, program, module_of);
-        if let Some((require, end)) = require.as_deref().zip(end_of_base_line(file.text())) {
+        let mut missing = self.missing_for_file(file, &document).unwrap_or_default();
+        missing.extend(self.missing_for_answer(file, program, module_of).unwrap_or_default());
+        let require = require_form(missing);
+        if let Some((require, (_, end))) = require.as_deref().zip(language_line(file.text())) {
             let pieces = vec![Piece::Text(line_ending(file.text())), Piece::Text(require)];
             edits.push(Edit { span: end..end, pieces });
         }

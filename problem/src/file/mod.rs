@@ -7,6 +7,7 @@ mod imports;
 mod modules;
 mod outline;
 mod schedule;
+mod scopes;
 mod statement;
 mod suite;
 

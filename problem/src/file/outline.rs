@@ -2,7 +2,7 @@
 
 use annai_kanren::Value;
 use indexmap::IndexMap;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statement::{Statement, Submodule};
 use crate::model::{Definition, Dependencies, Parts};
@@ -10,6 +10,8 @@ use crate::model::{Definition, Dependencies, Parts};
 /// A module, by its index, and a position among the file's statements. Racket runs the lesser first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) struct Site {
+    /// False in a `module` form, which runs before whatever requires it.
+    waits: bool,
     pub(super) module: usize,
     position: usize,
 }
@@ -32,14 +34,19 @@ impl Outline {
         let (mut outline, mut blocks) = (Self::default(), 0);
         // Each open submodule, with the module that would take an implied function.
         let mut open: Vec<(usize, usize)> = Vec::new();
+        let mut independent = FxHashSet::default();
         for (position, statement) in statements.iter().enumerate() {
             let (module, home) = open.last().copied().unwrap_or_default();
-            let site = Site { module, position };
+            let at = |module| Site { waits: !independent.contains(&module), module, position };
+            let (site, home_site) = (at(module), at(home));
             outline.sites.push(site);
             match statement {
-                Statement::Require(_) => {}
+                Statement::Require(_) | Statement::Provide(_) => {}
                 Statement::BeginModule(submodule) => {
                     let inner = outline.enter(module, submodule);
+                    if submodule.keyword == "module" {
+                        independent.insert(inner);
+                    }
                     let takes_function = submodule.keyword == "module" && home == module;
                     open.push((inner, if takes_function { inner } else { home }));
                 }
@@ -51,7 +58,7 @@ impl Outline {
                     outline.definitions.extend(parts.map(|parts| (parts.name.to_owned(), site)));
                 }
                 Statement::Check(check) => {
-                    outline.home.get_or_insert(Site { module: home, position });
+                    outline.home.get_or_insert(home_site);
                     outline.checks.push((check.form.value().clone(), site));
                 }
             }
@@ -63,6 +70,16 @@ impl Outline {
     fn enter(&mut self, outer: usize, submodule: &Submodule) -> usize {
         let key = (outer, submodule.name.value().clone());
         1 + self.submodules.insert_full(key, submodule.sees_outside).0
+    }
+
+    /// Whether the code of module `inner` can use what module `outer` defines or requires.
+    pub(super) fn sees(&self, inner: usize, outer: usize) -> bool {
+        let around = |&module: &usize| {
+            let (&(around, _), &sees_outside) =
+                self.submodules.get_index(module.checked_sub(1)?)?;
+            sees_outside.then_some(around)
+        };
+        std::iter::successors(Some(inner), around).any(|module| module == outer)
     }
 
     pub(super) fn site(&self, definition: &Definition) -> Site {

@@ -31,11 +31,22 @@ pub(super) enum Statement<'a> {
     Definition(Form<'a>),
     Check(Check<'a>),
     Require(Form<'a>),
+    Provide(Form<'a>),
     /// With the name of the block, if it has one.
     BeginBlock(Option<Form<'a>>),
     EndBlock,
     BeginModule(Submodule<'a>),
     EndModule,
+}
+
+impl<'a> Statement<'a> {
+    /// The form, if this is a definition or a check.
+    pub(super) fn code(&self) -> Option<Form<'a>> {
+        match self {
+            Self::Definition(form) | Self::Check(Check { form, .. }) => Some(*form),
+            _ => None,
+        }
+    }
 }
 
 /// The head of a `module`, `module*` or `module+`.
@@ -125,7 +136,7 @@ fn open<'a, 'b>(
 ) -> Result<(Option<Statement<'a>>, &'b [Form<'a>]), ProblemError> {
     Ok(match (head, operands) {
         ("require", _) => (Some(Statement::Require(form)), &[]),
-        ("provide", _) => (None, &[]),
+        ("provide", _) => (Some(Statement::Provide(form)), &[]),
         // The suite that it names is read where it is defined.
         ("run-tests", [name, ..]) if name.as_symbol().is_some() => (None, &[]),
         ("run-tests", [_, ..]) => (None, &operands[..1]),
