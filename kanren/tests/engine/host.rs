@@ -176,6 +176,13 @@ fn whatever_grows_for_ever_stops_at_the_memory_limit() {
 }
 
 #[test]
+fn a_long_string_is_not_made_without_room_for_its_copy_and_its_parts() {
+    let text = "(let loop ((text \"abc\")) (printf \" ~a\" (string-length text)) (loop (string-append text text)))";
+    let (output, ending) = execute(text, Limits { memory: Some(6_500_000), ..Limits::default() });
+    assert!(output.ends_with(" 1572864") && ending.is_err(), "{output}");
+}
+
+#[test]
 fn depth_takes_no_native_stack() {
     const DEPTH: usize = 20_000;
     let nest =

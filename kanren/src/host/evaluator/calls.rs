@@ -120,7 +120,12 @@ impl Evaluator<'_, '_> {
         self.stack.truncate(first - 1);
         self.stack.push(result);
         self.context.tick_for(bytes)?;
-        self.allocate(bytes)
+        // The next object may be larger still, and its room is judged by the latest census.
+        if bytes > self.context.meter.max_memory() / 16 {
+            self.take_census()
+        } else {
+            self.allocate(bytes)
+        }
     }
 
     /// Adds the name of the built-in procedure at `index` to its complaint about an argument.
