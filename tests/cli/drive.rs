@@ -131,6 +131,23 @@ fn a_bad_request_gets_an_error_line_and_changes_nothing() {
 }
 
 #[test]
+fn a_note_tells_of_a_branch_that_is_lost_to_a_huge_integer() {
+    let (_folder, path) = language(
+        "(defrel (evalo p n out)
+           (conde ((== p 'far) (bit-shifto n 99999 out)) ((== p 'a) (== n out)) ((== p 'b) (== n out))
+                  ((== p 'c) (== n out)) ((== p 'd) (== n out))))",
+    );
+    let mut client = Client::start(&["--lang", &path]);
+    for (input, is_lost) in [(1, true), (0, false)] {
+        let problem = format!("(check-equal? (f {input}) {input})");
+        assert!(client.ask(json!({"op": "load", "problem": problem}))["note"].is_null());
+        let reply = client.ask(json!({"op": "expand", "id": 0}));
+        assert_eq!(reply["note"].is_string(), is_lost, "{reply}");
+    }
+    client.finish();
+}
+
+#[test]
 fn a_problem_file_is_loaded_before_the_first_request() {
     let arguments = ["drive", "--lang", "mini", "examples/problems/swap.rkt"];
     let finished = annai(&arguments, r#"{"op": "list", "show": false}"#);

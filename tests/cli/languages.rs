@@ -125,6 +125,24 @@ fn running_a_small_program_does_not_count_as_making_it_larger() {
 }
 
 #[test]
+fn a_program_that_counts_up_for_ever_does_not_hold_up_a_step() {
+    let (_folder, path) = language(
+        "(defrel (evalo p n out)
+           (conde
+             ((== p 'id) (== n out))
+             ((== p 'inc) (== out `(s ,n)))
+             ((== p 'dec) (== n `(s ,out)))
+             ((fresh (a b m) (== p `(then ,a ,b)) (evalo a n m) (evalo b m out)))
+             ((fresh (a m) (== p `(until-zero ,a))
+                (conde ((== n 'z) (== out 'z)) ((=/= n 'z) (evalo a n m) (evalo p m out)))))))",
+    );
+    let examples = ["-e", "(s (s z)) -> (s z)", "-e", "z -> (s z)"];
+    let options = ["synth", "--lang", &path, "--json", "--max-steps=50", "--timeout=20"];
+    let finished = annai(&[&options[..], &examples].concat(), "");
+    assert!(!finished.stdout.contains("timeout"), "{finished:?}");
+}
+
+#[test]
 fn a_file_that_lacks_evalo_is_told_what_to_define() {
     for text in ["", "(define evalo 3)", "(defrel (evalo program output) succeed)"] {
         let (_folder, path) = language(text);

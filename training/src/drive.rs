@@ -101,6 +101,11 @@ impl<'a> Driver<'a> {
         self.frontier.keys().copied()
     }
 
+    /// How often a branch has been dropped because one of its integers grew too large.
+    pub fn overflows(&self) -> u64 {
+        self.space.overflows()
+    }
+
     /// What a candidate holds.
     pub fn snapshot(&self, id: u64) -> Result<Snapshot, DriveError> {
         let view = self.space.view(self.frontier.get(&id).ok_or(DriveError::NoCandidate(id))?)?;

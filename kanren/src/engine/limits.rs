@@ -82,6 +82,8 @@ const OVERDRAFT: i32 = 16 * 1024;
 #[derive(Clone)]
 pub(crate) struct Meter {
     fuel: i32,
+    /// The fuel that has been handed out so far.
+    granted: i64,
     overdrawn: bool,
     steps: u64,
     max_steps: u64,
@@ -91,13 +93,15 @@ pub(crate) struct Meter {
     stop: Option<Stop>,
     /// Whether a number that is too large ends only its own branch.
     pub(crate) outlives_overflow: bool,
-    has_overflowed: bool,
+    /// The branches that have ended so.
+    pub(crate) overflows: u64,
 }
 
 impl Meter {
     pub(crate) fn new(limits: Limits) -> Self {
         Self {
             fuel: FULL_TANK,
+            granted: FULL_TANK.into(),
             overdrawn: false,
             steps: 0,
             max_steps: limits.steps.unwrap_or(u64::MAX),
@@ -106,7 +110,7 @@ impl Meter {
             cancel: limits.cancel,
             stop: None,
             outlives_overflow: false,
-            has_overflowed: false,
+            overflows: 0,
         }
     }
 
@@ -170,15 +174,26 @@ impl Meter {
 
     /// Grants a long traversal another overdraft, if the limits allow.
     pub(crate) fn extend_overdraft(&mut self) -> Result<(), Stop> {
-        (self.fuel, self.overdrawn) = (-1, true);
+        self.fill(-1);
+        self.overdrawn = true;
         self.check()
     }
 
     /// Fills the tank, and says whether a traversal outlasted the overdraft since the last time.
     pub(crate) fn refuel(&mut self) -> Result<bool, Stop> {
         self.check()?;
-        self.fuel = FULL_TANK;
+        self.fill(FULL_TANK);
         Ok(std::mem::take(&mut self.overdrawn))
+    }
+
+    fn fill(&mut self, fuel: i32) {
+        self.granted += i64::from(fuel) - i64::from(self.fuel);
+        self.fuel = fuel;
+    }
+
+    /// The fuel that has been spent so far.
+    pub(crate) fn spent(&self) -> i64 {
+        self.granted - i64::from(self.fuel)
     }
 
     /// Looks at the clock and the cancel flag.
@@ -200,7 +215,7 @@ impl Meter {
     /// Notes that a branch is lost to a number that is too large.
     #[cold]
     pub(crate) fn overflow(&mut self) {
-        self.has_overflowed = true;
+        self.overflows += 1;
         if !self.outlives_overflow {
             self.halt(Stop::NumberTooLarge);
         }
@@ -208,7 +223,7 @@ impl Meter {
 
     /// Fails if a branch was lost, so that running out of the others proves nothing.
     pub(crate) fn check_nothing_lost(&self) -> Result<(), Stop> {
-        if self.has_overflowed { Err(Stop::NumberTooLarge) } else { Ok(()) }
+        if self.overflows > 0 { Err(Stop::NumberTooLarge) } else { Ok(()) }
     }
 
     /// Stops the search, and returns the first reason that it was given.

@@ -40,6 +40,8 @@ pub enum Reply<'a> {
     Started {
         problem: String,
         children: Vec<Entry<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        note: Option<&'static str>,
     },
     Listed {
         count: usize,
@@ -48,6 +50,8 @@ pub enum Reply<'a> {
     Shown(Entry<'a>),
     Expanded {
         children: Vec<Entry<'a>>,
+        #[serde(skip_serializing_if = "Option::is_none")]
+        note: Option<&'static str>,
     },
     Right {
         id: Option<u64>,

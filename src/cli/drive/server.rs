@@ -49,8 +49,10 @@ impl<'a> Server<'a> {
             Request::Show { id } => Reply::Shown(entry(self.driver()?, waiting(id), true)?),
             Request::Expand { id, show } => {
                 let driver = self.driver()?;
+                let overflows = driver.overflows();
                 let children = driver.expand(id)?;
-                Reply::Expanded { children: entries(driver, children, show)? }
+                let note = overflow_note(driver, overflows);
+                Reply::Expanded { children: entries(driver, children, show)?, note }
             }
             Request::Oracle { id: Some(id) } => {
                 Reply::Right { id: Some(id), clause: self.driver()?.right_clause(id)? }
@@ -85,9 +87,16 @@ impl<'a> Server<'a> {
     fn start(&mut self, problem: Problem, program: Option<Value>) -> Result<Reply<'a>, DriveError> {
         let text = problem.to_string();
         let (driver, root) = Driver::start(self.language, problem, program, self.limits.clone())?;
+        let note = overflow_note(&driver, 0);
         let children = entries(self.driver.insert(driver), root, false)?;
-        Ok(Reply::Started { problem: text, children })
+        Ok(Reply::Started { problem: text, children, note })
     }
+}
+
+/// Says so if a branch has been lost since the driver had counted `before`.
+fn overflow_note(driver: &Driver, before: u64) -> Option<&'static str> {
+    (driver.overflows() > before)
+        .then_some("a branch was dropped, since an integer in it grew too large")
 }
 
 fn waiting<'a>(id: u64) -> Child<'a> {

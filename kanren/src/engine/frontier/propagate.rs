@@ -15,6 +15,10 @@ const UNFOLDINGS_PER_CONSTRAINT: usize = 64;
 /// It also stops once it has added this many constraints. Each earns more unfoldings at the next
 /// step, so a goal that forks for ever would otherwise fill the memory within a few steps.
 const MAX_GROWTH: usize = 1024;
+/// A goal that builds an ever larger term makes each occurs check longer than the last. So after
+/// this many unfoldings, propagation also stops once it has spent this much fuel.
+const SURE_UNFOLDINGS: usize = 256;
+const MAX_FUEL: i64 = 1 << 18;
 
 /// A constraint with more clauses than this left by its pre-tests is taken to be open untried. Its
 /// hole is almost always unbound, and trials would take most of a step's time to confirm that.
@@ -74,6 +78,7 @@ impl Propagator<'_> {
     pub(super) fn propagate(&mut self, constraints: &mut Vec<Term>) -> bool {
         let mut budget = UNFOLDINGS + UNFOLDINGS_PER_CONSTRAINT * constraints.len();
         let most_constraints = constraints.len() + MAX_GROWTH;
+        let (first_unfolding, fuel_before) = (*self.unfoldings, self.machine.store.meter.spent());
         let mut unseen = Vec::with_capacity(constraints.len());
         // Whether a constraint was last tested before the latest unfolding.
         let mut stale = true;
@@ -94,6 +99,12 @@ impl Propagator<'_> {
                         unseen[first_new..].reverse();
                         let has_room = constraints.len() + unseen.len() < most_constraints;
                         budget = if has_room { budget - 1 } else { 0 };
+                        if *self.unfoldings - first_unfolding > SURE_UNFOLDINGS
+                            && self.machine.store.meter.spent() - fuel_before > MAX_FUEL
+                        {
+                            // It has cost as much as all its budget, and is priced so.
+                            *self.unfoldings += std::mem::take(&mut budget);
+                        }
                         stale = !constraints.is_empty();
                     }
                 }

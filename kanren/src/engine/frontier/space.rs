@@ -77,6 +77,11 @@ impl SearchSpace {
         self.machine.store.meter.steps()
     }
 
+    /// How often a branch has been dropped because one of its integers grew too large.
+    pub fn overflows(&self) -> u64 {
+        self.machine.store.meter.overflows
+    }
+
     /// The first candidate, or `None` if propagation alone refutes the query.
     pub fn root(&mut self) -> Result<Option<Candidate>, Stop> {
         let start = self.start();
