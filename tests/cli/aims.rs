@@ -7,7 +7,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use crate::scheme::checks;
-use crate::{annai, folder};
+use crate::{Finished, annai, command, file_with, folder, synth};
 
 /// Programs over a number in unary: `x`, `(up P)`, `(down P)` and `(both P P)`, which adds.
 const COUNTERS: &str = "
@@ -57,35 +57,24 @@ fn counters(size: usize) -> Vec<Counter> {
     all
 }
 
+/// All programs of this size that give these results.
+fn fitting(size: usize, results: [i32; 2]) -> Vec<String> {
+    counters(size).into_iter().filter(|it| it.1 == Some(results)).map(|it| it.0).collect()
+}
+
 fn synth_counters(results: [i32; 2], options: &[&str]) -> serde_json::Value {
-    let (_folder, language) = folder("counters.scm");
-    fs::write(&language, COUNTERS).unwrap();
+    let (_folder, language) = file_with("counters.scm", COUNTERS);
     let unary = |number: i32| format!("'({})", "i ".repeat(number as usize));
-    let file = checks(&format!(
-        "{} -> {}; {} -> {}",
-        unary(1),
-        unary(results[0]),
-        unary(2),
-        unary(results[1])
-    ));
-    annai(
-        &[&["synth", "-", "--json", "--timeout=60", "--lang", &language], options].concat(),
-        &file,
-    )
-    .json()
+    let [one, two, first, second] = [1, 2, results[0], results[1]].map(unary);
+    let file = checks(&format!("{one} -> {first}; {two} -> {second}"));
+    synth(&file, &[&["--json", "--lang", &language], options].concat()).json()
 }
 
 #[test]
 fn optimal_returns_the_true_minimum() {
     for results in [[1, 2], [3, 5], [0, 2], [4, 7], [5, 6]] {
-        let fitting = |size| {
-            counters(size)
-                .into_iter()
-                .filter(|it| it.1 == Some(results))
-                .map(|it| it.0)
-                .collect::<Vec<_>>()
-        };
-        let smallest = (1..).map(fitting).find(|programs| !programs.is_empty()).unwrap();
+        let smallest =
+            (1..).map(|size| fitting(size, results)).find(|programs| !programs.is_empty()).unwrap();
         let reply = synth_counters(results, &["--optimal"]);
         assert!(
             smallest.iter().any(|program| reply["program"] == **program)
@@ -98,12 +87,8 @@ fn optimal_returns_the_true_minimum() {
 #[test]
 fn draws_follow_the_prior() {
     const DRAWS: f64 = 20_000.0;
-    let of_size = |size| {
-        counters(size)
-            .into_iter()
-            .filter(|it| it.1 == Some([3, 5]))
-            .map(move |it| (it.0, (-(size as f64)).exp()))
-    };
+    let of_size =
+        |size| fitting(size, [3, 5]).into_iter().map(move |it| (it, (-(size as f64)).exp()));
     let weights: HashMap<String, f64> = (1..=6).flat_map(of_size).collect();
     let reply = synth_counters([3, 5], &["--sample=20000", "--max-size=6", "--seed=3"]);
     let draws: Vec<&str> =
@@ -159,6 +144,10 @@ fn answers_to_questions_become_examples() {
     );
 }
 
+fn learn_prior(corpus: &tempfile::TempDir, out: &str) -> Finished {
+    command("train --guide=pcfg --corpus", &[corpus.path().to_str().unwrap(), "--out", out], "")
+}
+
 #[test]
 fn a_prior_ranks_by_the_habits_of_its_corpus() {
     let (folder, prior) = folder("mine.safetensors");
@@ -167,37 +156,28 @@ fn a_prior_ranks_by_the_habits_of_its_corpus() {
             .to_owned();
     fs::write(folder.path().join("mine.rkt"), corpus + &"(define (c ys) (last ys))".repeat(20))
         .unwrap();
-    let trained = annai(
-        &["train", "--guide=pcfg", "--corpus", folder.path().to_str().unwrap(), "--out", &prior],
-        "",
-    );
-    assert_eq!(trained.status, Some(0), "{trained:?}");
+    learn_prior(&folder, &prior).exits(0);
     let arguments = ["synth", "-e", "(1 2) -> 2", "-e", "(7 5) -> 5"];
     assert_eq!(annai(&arguments, "").stdout, "(define (f xs) (cadr xs))\n");
     for guide in ["heuristic", "pcfg"] {
-        let finished =
-            annai(&[&arguments[..], &["--prior", &prior, "--guide", guide]].concat(), "");
-        assert_eq!(finished.stdout, "(define (f xs) (last xs))\n");
+        annai(&[&arguments[..], &["--prior", &prior, "--guide", guide]].concat(), "")
+            .prints("(define (f xs) (last xs))\n");
     }
-    let finished =
-        annai(&[&arguments[..], &["--prior=guides/scheme-lstm.safetensors"]].concat(), "");
-    assert!(finished.status == Some(2) && finished.stderr.contains("holds a network"));
+    annai(&[&arguments[..], &["--prior=guides/scheme-lstm.safetensors"]].concat(), "")
+        .exits(2)
+        .says("holds a network");
 }
 
 #[test]
 fn a_reference_supplies_the_examples_and_is_not_called() {
     let file = "(define (slow xs) (if (null? xs) 0 (+ (max 0 (car xs)) (slow (cdr xs))))) (define (fast xs) ??)";
-    let finished = annai(&["synth", "-", "--reference=slow", "--timeout=60"], file);
+    let finished = synth(file, &["--reference=slow"]);
     assert!(
         finished.stdout.starts_with("(define (fast xs)") && !finished.stdout.contains("slow"),
         "{finished:?}"
     );
-    assert!(
-        finished.stderr.contains("all 2378 inputs up to size 9")
-            && finished.stderr.contains("no integer outside -16 to 50"),
-        "{finished:?}"
-    );
-    assert_eq!(annai(&["synth", "-", "--reference=other"], file).status, Some(2));
+    finished.says("all 2378 inputs up to size 9").says("no integer outside -16 to 50");
+    annai(&["synth", "-", "--reference=other"], file).exits(2);
 }
 
 #[test]
@@ -228,7 +208,7 @@ fn without_noise_a_wrong_example_is_suspected_and_never_ignored() {
     assert_eq!(reply["suspect"]["computed"], "(1 9 8 7)", "{reply}");
     assert_ne!(reply["program"], "(define (f xs) (reverse xs))");
     let sums = checks("'(1 2 3) -> 6; '(4 5) -> 9; '() -> 0; '(10) -> 10; '(7 1 9) -> 71");
-    let reply = annai(&["synth", "-", "--json", "--timeout=60"], &sums).json();
+    let reply = synth(&sums, &["--json"]).json();
     assert_eq!(reply["suspect"]["computed"], "17", "{reply}");
 }
 
@@ -236,8 +216,7 @@ fn without_noise_a_wrong_example_is_suspected_and_never_ignored() {
 fn a_timeout_on_many_examples_points_to_noise() {
     let check = |number: u32| format!("(check-equal? (f {number}) 'word-{})", number * 37 % 101);
     let file: String = (0..60).map(check).collect();
-    let finished = annai(&["synth", "-", "--lang=mini", "--timeout=0.3"], &file);
-    assert!(finished.stderr.contains("--noise allows"), "{finished:?}");
+    annai(&["synth", "-", "--lang=mini", "--timeout=0.3"], &file).says("--noise allows");
 }
 
 #[test]
@@ -272,10 +251,9 @@ fn a_reference_is_tried_at_its_own_constants() {
     ] {
         let file =
             format!("(define (small? n) (< n 250)) (define (slow x) {body}) (define (fast x) ??)");
-        let finished = annai(&["synth", "-", "--reference=slow", "--timeout=60"], &file);
+        let finished = synth(&file, &["--reference=slow"]);
         let program = file.replace("(define (fast x) ??)", &finished.stdout);
-        let ran = annai(&["run", "-"], &format!("{program} (write (fast {call}))"));
-        assert_eq!(ran.stdout, result, "{finished:?}");
+        annai(&["run", "-"], &format!("{program} (write (fast {call}))")).prints(result);
     }
 }
 
@@ -292,30 +270,22 @@ fn a_helper_that_calls_the_reference_is_withheld() {
         "(define (slow xs) (if (null? (cdr xs)) (car xs) (car xs))) (define (wrap xs) (slow xs))
                 (check-equal? (wrap '(1 2)) 1) (define (fast xs) ??)";
     for language in ["scheme", "mini"] {
-        let finished =
-            annai(&["synth", "-", "--reference=slow", "--timeout=60", "--lang", language], file);
-        assert_eq!(finished.stdout, "(define (fast xs) (car xs))\n", "{finished:?}");
+        synth(file, &["--reference=slow", "--lang", language])
+            .prints("(define (fast xs) (car xs))\n");
     }
 }
 
 #[test]
 fn draws_and_optima_claim_no_more_than_was_searched() {
-    let synth = |options: &[&str]| {
-        annai(
-            &[&["synth", "-e", "(1 2) -> (2)", "-e", "(3) -> ()", "--timeout=60"], options]
-                .concat(),
-            "",
-        )
+    let search = |options: &[&str]| {
+        let examples = ["-e", "(1 2) -> (2)", "-e", "(3) -> ()"];
+        command("synth --timeout=60", &[&examples, options].concat(), "")
     };
     for language in ["scheme", "mini"] {
-        let finished = synth(&["--sample=4", "--max-size=1", "--lang", language]);
-        assert!(
-            finished.status == Some(1) && finished.stderr.contains("--max-size"),
-            "{finished:?}"
-        );
+        search(&["--sample=4", "--max-size=1", "--lang", language]).exits(1).says("--max-size");
     }
     for options in [&["--optimal"][..], &["--sample=1", "--max-size=2"]] {
-        assert!(synth(options).stderr.contains("not all that `scheme` has"));
+        assert!(search(options).stderr.contains("not all that `scheme` has"));
     }
 }
 
@@ -326,11 +296,8 @@ fn a_corpus_may_hold_syntax_that_is_not_read() {
         "(define (a xs) (last xs))\n(define table #hash((a . 1)))\n(define (b xs)\n  (car xs))";
     fs::write(folder.path().join("mixed.rkt"), text).unwrap();
     fs::write(folder.path().join("latin.rkt"), b"; caf\xe9").unwrap();
-    let corpus = folder.path().to_str().unwrap();
-    let trained = annai(&["train", "--guide=pcfg", "--corpus", corpus, "--out", &prior], "");
-    for expected in ["mixed.rkt:2:15", "latin.rkt", "learned from 2 programs"] {
-        assert!(trained.stderr.contains(expected), "{trained:?}");
-    }
+    let trained = learn_prior(&folder, &prior);
+    trained.says("mixed.rkt:2:15").says("latin.rkt").says("learned from 2 programs");
 }
 
 #[test]
@@ -348,17 +315,9 @@ fn noise_names_the_corrupted_outputs_of_a_bit_trick() {
                 trick(x, y) ^ if corrupted.contains(&row) { damage } else { 0 }
             )
         };
-        let arguments = [
-            "synth",
-            "-",
-            "--noise",
-            "--json",
-            "--timeout=100",
-            "--max-steps=30000",
-            "--lang=examples/languages/bits.scm",
-            "--guide=heuristic",
-        ];
-        let reply = annai(&arguments, &checks(&(0..12).map(line).collect::<String>())).json();
+        let search = "synth - --noise --json --timeout=100 --max-steps=30000 --guide=heuristic";
+        let file = checks(&(0..12).map(line).collect::<String>());
+        let reply = command(search, &["--lang=examples/languages/bits.scm"], &file).json();
         let rejected = reply["rejected"].as_array().unwrap().iter();
         let rejected: Vec<usize> =
             rejected.map(|it| it["example"].as_u64().unwrap() as usize - 1).collect();

@@ -7,9 +7,7 @@ use crate::{ENDLESS, annai};
 
 #[track_caller]
 fn refusal(arguments: &[&str], input: &str) -> String {
-    let finished = annai(arguments, input);
-    assert_eq!((finished.status, &*finished.stdout), (Some(2), ""), "{finished:?}");
-    finished.stderr
+    annai(arguments, input).exits(2).prints("").stderr
 }
 
 #[track_caller]

@@ -1,10 +1,10 @@
 //! `annai synth` on data files.
 
-use std::fs::{self, File};
+use std::fs::File;
 
 use annai::Format;
 
-use crate::{annai, folder};
+use crate::{annai, file_with, folder, mini};
 
 #[test]
 fn each_format_is_solved() {
@@ -20,10 +20,8 @@ fn each_format_is_solved() {
             "rows.csv:1:1: this row is read as a title",
         ),
     ] {
-        let (_guard, path) = folder(name);
-        fs::write(&path, text).unwrap();
-        let finished = annai(&["synth", "--lang", "mini", &path], "");
-        assert_eq!(finished.stdout, "(define (f x) (car (cdr x)))\n", "{finished:?}");
+        let (_guard, path) = file_with(name, text);
+        let finished = mini(&[&path], "").prints("(define (f x) (car (cdr x)))\n");
         assert!(finished.stderr.contains(note) && finished.stderr.is_empty() == note.is_empty());
     }
 }
@@ -32,6 +30,5 @@ fn each_format_is_solved() {
 fn a_file_past_the_limit_is_refused() {
     let (_guard, path) = folder("rows.csv");
     File::create(&path).unwrap().set_len(Format::Csv.max_bytes() as u64 + 1).unwrap();
-    let finished = annai(&["synth", &path], "");
-    assert!(finished.status == Some(2) && finished.stderr.contains("512 MiB"), "{finished:?}");
+    annai(&["synth", &path], "").exits(2).says("512 MiB");
 }

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use super::{annai, folder};
+use crate::{annai, command, file_with, folder};
 
 /// The tutorial's language, whose programs are lists of operations on a list.
 const SHUFFLES: &str = include_str!("../../examples/languages/shuffle.scm");
@@ -28,9 +28,7 @@ pub const GUESSES: &str = "
 
 /// The path of a language file with this text, and the guard of its folder.
 pub fn language(text: &str) -> (tempfile::TempDir, String) {
-    let (folder, path) = folder("mine.scm");
-    fs::write(&path, text).unwrap();
-    (folder, path)
+    file_with("mine.scm", text)
 }
 
 #[test]
@@ -80,8 +78,8 @@ fn a_part_that_no_example_reaches_is_the_smallest_that_the_language_accepts() {
     ] {
         let (_folder, path) = language(text);
         for guide in ["naive", "heuristic"] {
-            let finished = annai(&["synth", "--lang", &path, "--guide", guide, "-e", example], "");
-            assert_eq!(finished.stdout, expected, "{finished:?}");
+            annai(&["synth", "--lang", &path, "--guide", guide, "-e", example], "")
+                .prints(expected);
         }
     }
 }
@@ -119,8 +117,7 @@ fn running_a_small_program_does_not_count_as_making_it_larger() {
         let (_folder, path) = language(text);
         let mut arguments = vec!["synth", "--lang", &path, "--max-steps", "3000"];
         arguments.extend(examples.iter().flat_map(|example| ["-e", example]));
-        let finished = annai(&arguments, "");
-        assert_eq!(finished.stdout, "(plus (seq a b))\n", "{finished:?}");
+        annai(&arguments, "").prints("(plus (seq a b))\n");
     }
 }
 
@@ -146,10 +143,8 @@ fn a_program_that_counts_up_for_ever_does_not_hold_up_a_step() {
 fn a_file_that_lacks_evalo_is_told_what_to_define() {
     for text in ["", "(define evalo 3)", "(defrel (evalo program output) succeed)"] {
         let (_folder, path) = language(text);
-        let finished = annai(&["synth", "--lang", &path, "-e", "a -> a"], "");
-        assert_eq!(finished.status, Some(2));
         let advice = "mine.scm must define `(defrel (evalo program input output) ...)`";
-        assert!(finished.stderr.contains(advice), "{finished:?}");
+        annai(&["synth", "--lang", &path, "-e", "a -> a"], "").exits(2).says(advice);
     }
 }
 
@@ -161,9 +156,7 @@ fn a_problem_for_a_language_file_has_one_input_and_no_racket() {
         ("(define (f x) (car ??)) (check-equal? (f 1) 3)", "expected checks alone"),
     ];
     for (problem, message) in problems {
-        let finished = annai(&["synth", "--lang", &path, "-"], problem);
-        assert_eq!(finished.status, Some(2));
-        assert!(finished.stderr.contains(message), "{finished:?}");
+        annai(&["synth", "--lang", &path, "-"], problem).exits(2).says(message);
     }
 }
 
@@ -172,8 +165,7 @@ fn a_term_is_written_as_the_body_of_its_function() {
     let ((_first, language), (_second, path)) = (language(SHUFFLES), folder("problem.rkt"));
     let check = "(check-equal? (f '(a b)) '(b a))\n";
     fs::write(&path, check).unwrap();
-    let finished = annai(&["synth", "--lang", &language, "--write", &path], "");
-    assert_eq!(finished.status, Some(0), "{finished:?}");
+    annai(&["synth", "--lang", &language, "--write", &path], "").exits(0);
     assert_eq!(fs::read_to_string(&path).unwrap(), format!("(define (f x) (swap))\n\n{check}"));
 }
 
@@ -211,7 +203,7 @@ fn a_relation_that_yields_no_problems_is_told_what_to_change() {
 
 /// The problems that `annai suite` gets right with these options, and its steps on all.
 fn measure(suite: &str, options: &[&str]) -> (usize, u64) {
-    let finished = annai(&[&["suite", "-", "--json"], options].concat(), suite);
+    let finished = command("suite - --json", options, suite);
     let lines = finished.stdout.lines().map(|line| serde_json::from_str(line).unwrap());
     lines.fold((0, 0), |(correct, steps), line: serde_json::Value| {
         (correct + usize::from(line["correct"] == true), steps + line["steps"].as_u64().unwrap())
@@ -237,8 +229,8 @@ fn a_guide_is_trained_beside_its_language_and_then_steers_suites_and_queries() {
                     (problem \"impossible\" (check-equal? (f '(a b)) '(z)))";
     fs::write(&own, problems).unwrap();
     let options = ["--steps", "200", "--batch-size", "32", "--problems", &own];
-    let trained = annai(&[&["train", "--lang", &path], &options[..]].concat(), "");
-    assert!(trained.stderr.contains("own problems 1 of 2 solved"), "{trained:?}");
+    let trained = annai(&[&["train", "--lang", &path], &options[..]].concat(), "")
+        .says("own problems 1 of 2 solved");
     assert!(!trained.stderr.contains("sizes 1..12,"), "the sizes must have risen: {trained:?}");
     let guide = path.replace(".scm", ".safetensors");
     let written = String::from_utf8_lossy(&fs::read(&guide).unwrap()).into_owned();
@@ -257,14 +249,14 @@ fn a_guide_is_trained_beside_its_language_and_then_steers_suites_and_queries() {
         annai(&["run", "-", "--lang", &path, "--guide", guide, "--max-steps", "300"], query)
     };
     assert!(run(&guide).stdout.starts_with("((swap "), "{:?}", run(&guide));
-    assert_eq!(run("heuristic").status, Some(1));
+    run("heuristic").exits(1);
     assert_eq!(annai(&["run", "-", "--guide", &guide], query).stdout, run(&guide).stdout);
 }
 
 #[test]
 fn a_guide_follows_its_language_to_another_name_and_refuses_another_language() {
     let (_folder, path) = language(SHUFFLES);
-    assert_eq!(annai(&["train", "--lang", &path, "--minutes", "0"], "").status, Some(0));
+    annai(&["train", "--lang", &path, "--minutes", "0"], "").exits(0);
     let (guide, (_other, renamed)) = (path.replace(".scm", ".safetensors"), folder("renamed.scm"));
     let synth = |text| {
         fs::write(&renamed, text).unwrap();

@@ -54,9 +54,36 @@ impl From<Output> for Finished {
     }
 }
 
+impl From<Child> for Finished {
+    fn from(child: Child) -> Self {
+        child.wait_with_output().unwrap().into()
+    }
+}
+
 impl Finished {
     fn json(&self) -> serde_json::Value {
         serde_json::from_str(&self.stdout).unwrap()
+    }
+
+    /// Asserts the exit status.
+    #[track_caller]
+    fn exits(self, status: i32) -> Self {
+        assert_eq!(self.status, Some(status), "{self:?}");
+        self
+    }
+
+    /// Asserts all of standard output.
+    #[track_caller]
+    fn prints(self, expected: &str) -> Self {
+        assert_eq!(self.stdout, expected, "{self:?}");
+        self
+    }
+
+    /// Asserts a part of standard error.
+    #[track_caller]
+    fn says(self, part: &str) -> Self {
+        assert!(self.stderr.contains(part), "no `{part}` in {self:?}");
+        self
     }
 }
 
@@ -79,7 +106,7 @@ fn start(arguments: &[&str], input: &str) -> Child {
 fn signal(child: Child, name: &str) -> Finished {
     let kill = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
-    child.wait_with_output().unwrap().into()
+    child.into()
 }
 
 /// A folder that lasts as long as its guard, and the path of `name` in it.
@@ -89,6 +116,28 @@ fn folder(name: &str) -> (tempfile::TempDir, String) {
     (folder, path)
 }
 
+/// The same, with a file there that holds `text`.
+fn file_with(name: &str, text: &str) -> (tempfile::TempDir, String) {
+    let (folder, path) = folder(name);
+    std::fs::write(&path, text).unwrap();
+    (folder, path)
+}
+
 fn annai(arguments: &[&str], input: &str) -> Finished {
-    start(arguments, input).wait_with_output().unwrap().into()
+    start(arguments, input).into()
+}
+
+/// Runs the words of `line`, followed by `arguments` as they are.
+fn command(line: &str, arguments: &[&str], input: &str) -> Finished {
+    annai(&line.split(' ').chain(arguments.iter().copied()).collect::<Vec<_>>(), input)
+}
+
+/// Solves a problem file in `scheme`, with ample time.
+fn synth(file: &str, options: &[&str]) -> Finished {
+    command("synth - --timeout=60", options, file)
+}
+
+/// Solves a problem in `mini`.
+fn mini(arguments: &[&str], input: &str) -> Finished {
+    command("synth --lang=mini", arguments, input)
 }

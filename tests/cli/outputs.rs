@@ -41,7 +41,7 @@ fn a_chain_of_symbolic_links_is_followed_and_the_file_keeps_its_mode_and_owner()
         symlink(&real, path.with_file_name("middle")).unwrap();
         let identity = || fs::metadata(&real).map(|file| (file.mode(), file.uid(), file.gid()));
         let before = identity().unwrap();
-        assert_eq!(write().status, Some(0));
+        write().exits(0);
         assert!(path.is_symlink() && is_new(&real));
         assert_eq!(identity().unwrap(), before);
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 3);
@@ -54,7 +54,7 @@ fn a_dangling_link_gets_its_file_with_the_usual_mode() {
         let [real, usual] = ["real", "usual"].map(|name| path.with_file_name(name));
         fs::write(&usual, OLD).unwrap();
         symlink("real", path).unwrap();
-        assert_eq!(write().status, Some(0));
+        write().exits(0);
         assert!(path.is_symlink() && is_new(&real));
         assert_eq!(fs::metadata(real).unwrap().mode(), fs::metadata(usual).unwrap().mode());
     });
@@ -66,7 +66,7 @@ fn hard_links_stay_together() {
         let other = path.with_file_name("other");
         fs::write(path, OLD.repeat(100_000)).unwrap();
         fs::hard_link(path, &other).unwrap();
-        assert_eq!(write().status, Some(0));
+        write().exits(0);
         assert_eq!(fs::metadata(path).unwrap().nlink(), 2);
         assert!(!String::from_utf8_lossy(&fs::read(other).unwrap()).contains(OLD));
         assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 2);
@@ -87,9 +87,7 @@ fn what_is_no_file_is_refused_before_the_work_and_stays() {
         for_each_writer(|path, write| {
             obstruct(path);
             let inode = path.symlink_metadata().unwrap().ino();
-            let finished = write();
-            assert_eq!((finished.status, &*finished.stdout), (Some(2), ""), "{finished:?}");
-            assert!(finished.stderr.contains(cause), "{finished:?}");
+            write().exits(2).prints("").says(cause);
             assert_eq!(path.symlink_metadata().unwrap().ino(), inode);
             assert_eq!(fs::read_dir(path.parent().unwrap()).unwrap().count(), 1);
         });
@@ -102,8 +100,7 @@ fn a_pipe_in_place_of_a_curve_or_a_checkpoint_stays() {
         let (_folder, out) = crate::folder("guide");
         let pipe = Path::new(&out).with_extension(extension);
         make_pipe(&pipe);
-        let finished = annai(&["train", "--steps=1", "--force", "--out", &out], "");
-        assert!(finished.stderr.contains("not a regular file"), "{finished:?}");
+        annai(&["train", "--steps=1", "--force", "--out", &out], "").says("not a regular file");
         assert!(fs::metadata(pipe).unwrap().file_type().is_fifo());
     }
 }

@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use crate::annai;
+use crate::mini;
 
 /// The helpers, the sketch and the checks of each problem.
 const PROBLEMS: [(&str, &str, &str); 5] = [
@@ -31,8 +31,7 @@ fn answers_pass_their_checks_in_racket() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("answer.rkt");
     for (helpers, sketch, checks) in PROBLEMS {
-        let found = annai(&["synth", "--lang=mini", "-"], &[helpers, sketch, checks].join("\n"));
-        assert_eq!(found.status, Some(0), "{found:?}");
+        let found = mini(&["-"], &[helpers, sketch, checks].join("\n")).exits(0);
         let module =
             ["#lang racket/base (require rackunit)", helpers, &found.stdout, checks].join("\n");
         std::fs::write(&path, &module).unwrap();

@@ -51,8 +51,7 @@ fn each_checkpoint_resumes_to_its_end() {
         let (_folder, out) = folder("resumed.safetensors");
         let checkpoint = format!("{out}.checkpoint");
         fs::copy(format!("{FOLDER}/{name}.safetensors.checkpoint"), &checkpoint).unwrap();
-        let finished = annai(&["train", "--resume", "--out", &out], "");
-        assert!(finished.status == Some(0) && finished.stderr.contains(end), "{finished:?}");
+        annai(&["train", "--resume", "--out", &out], "").exits(0).says(end);
         assert!(!fs::exists(checkpoint).unwrap());
         assert!(synth(language, &out, &SECOND).starts_with("(define (f "));
     }

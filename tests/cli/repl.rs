@@ -56,8 +56,9 @@ fn history_outlasts_the_session() {
 #[test]
 fn an_error_ends_only_its_own_entry() {
     let finished =
-        annai(&["repl"], "(define x\n 2)\n(car x)\n)\n(display x)\n(list x)\n(exit 3)\nx\n");
-    assert_eq!((finished.status, &*finished.stdout), (Some(3), "2\n(2)\n"), "{finished:?}");
+        annai(&["repl"], "(define x\n 2)\n(car x)\n)\n(display x)\n(list x)\n(exit 3)\nx\n")
+            .exits(3)
+            .prints("2\n(2)\n");
     assert_eq!(finished.stderr.matches("error:").count(), 2, "{finished:?}");
 }
 
@@ -95,7 +96,7 @@ fn lists_strings_and_comments_may_have_many_lines() {
     std::fs::write(&path, text.join("\n")).unwrap();
     let mut command = Command::new(env!("CARGO_BIN_EXE_annai"));
     let output = command.arg("repl").stdin(std::fs::File::open(path).unwrap()).output();
-    let finished = crate::Finished::from(output.unwrap());
-    assert_eq!(finished.stdout, "100000\n300000\n200000\nlast\n", "{}", finished.stderr);
-    assert!(finished.stderr.contains("never closed"), "{finished:?}");
+    crate::Finished::from(output.unwrap())
+        .prints("100000\n300000\n200000\nlast\n")
+        .says("never closed");
 }

@@ -11,8 +11,8 @@ fn each_query_prints_one_line() {
     let file = "(run* (q) (conde ((== q 1)) ((== q \"two\"))))
                 (run 1 (q) (== 1 2))
                 (run 1 (x y) (=/= x 'a) (symbolo y))";
-    let finished = annai(&["run", "-"], file);
-    assert_eq!(finished.stdout, "(1 \"two\")\n()\n(((_.0 _.1) (=/= ((_.0 a))) (sym _.1)))\n");
+    let finished = annai(&["run", "-"], file)
+        .prints("(1 \"two\")\n()\n(((_.0 _.1) (=/= ((_.0 a))) (sym _.1)))\n");
     assert_eq!((finished.status, &*finished.stderr), (Some(0), ""));
 }
 
@@ -22,21 +22,21 @@ fn a_limit_keeps_the_answers_so_far_and_ends_the_file() {
     let finished = annai(&["run", "-", "--max-steps", "20"], &file);
     assert!(finished.stdout.starts_with("(before)\n(z (s z) (s (s z))"), "{finished:?}");
     assert_eq!((finished.status, finished.stdout.lines().count()), (Some(1), 2));
-    assert!(finished.stderr.contains("step limit"), "{finished:?}");
+    finished.says("step limit");
 }
 
 #[test]
 fn the_queries_of_a_file_share_its_steps() {
     let query = "(run* (q) (conde ((== q 1)) ((== q 2))))";
-    assert_eq!(annai(&["run", "-", "--max-steps", "20"], query).status, Some(0));
-    assert_eq!(annai(&["run", "-", "--max-steps", "20"], &query.repeat(50)).status, Some(1));
+    annai(&["run", "-", "--max-steps", "20"], query).exits(0);
+    annai(&["run", "-", "--max-steps", "20"], &query.repeat(50)).exits(1);
 }
 
 #[test]
 fn a_closed_pipe_ends_quietly() {
     let mut child = start(&["run", "-"], COUNTING);
     child.stdout.take().unwrap().read_exact(&mut [0; 10]).unwrap();
-    let finished = Finished::from(child.wait_with_output().unwrap());
+    let finished = Finished::from(child);
     assert_eq!((finished.status, &*finished.stderr), (Some(0), ""));
 }
 
@@ -52,12 +52,9 @@ fn run_files(files: &[(&str, &str)]) -> Finished {
 fn a_file_loads_its_neighbours_and_gets_the_built_in_minikanren() {
     let main = r#"(load "../faster-miniKanren/mk.scm") (load "lib/tea.scm") (run* (q) (teao q))"#;
     let tea = r#"(load "cup.scm") (define teao (lambda (x) (== x cup))) (run 1 (q) succeed)"#;
-    let finished = run_files(&[
-        ("main.scm", main),
-        ("lib/tea.scm", tea),
-        ("lib/cup.scm", "(define cup 'cup)"),
-    ]);
-    assert_eq!((finished.status, &*finished.stdout), (Some(0), "(cup)\n"), "{finished:?}");
+    run_files(&[("main.scm", main), ("lib/tea.scm", tea), ("lib/cup.scm", "(define cup 'cup)")])
+        .exits(0)
+        .prints("(cup)\n");
 }
 
 #[test]
@@ -66,26 +63,24 @@ fn a_racket_module_prints_its_values_and_requires_a_file_once() {
         (require minikanren rackunit "once.rkt" (only-in "lib/../once.rkt" one))
         (provide (all-defined-out))
         (module+ test (check-equal? one 1) (time (run* (q) (== q one))))"#;
-    let finished = run_files(&[("main.rkt", main), ("once.rkt", "(displayln 'hi) (define one 1)")]);
-    assert_eq!((finished.status, &*finished.stdout), (Some(0), "hi\n(1)\n"), "{finished:?}");
+    let finished = run_files(&[("main.rkt", main), ("once.rkt", "(displayln 'hi) (define one 1)")])
+        .exits(0)
+        .prints("hi\n(1)\n");
     assert!(finished.stderr.starts_with("time: "), "{finished:?}");
 }
 
 #[test]
 fn an_error_comes_after_the_output_so_far_and_names_the_loaded_file() {
     let files = [("a.scm", r#"(display 1) (load "b.scm") (display 2)"#), ("b.scm", "\n (car 1)")];
-    let finished = run_files(&files);
-    assert_eq!((finished.status, &*finished.stdout), (Some(2), "1"));
-    assert!(finished.stderr.contains("b.scm:2:2"), "{finished:?}");
-    let finished = run_files(&[("a.scm", r#"(load "a.scm")"#)]);
-    assert!(finished.stderr.contains("files load each other"), "{finished:?}");
+    run_files(&files).exits(2).prints("1").says("b.scm:2:2");
+    run_files(&[("a.scm", r#"(load "a.scm")"#)]).says("files load each other");
 }
 
 #[test]
 fn a_failed_test_prints_both_values_and_the_file_goes_on() {
     let file = "(test \"tea\" (run* (q) (== q 'tea)) '(cup)) (test-check \"ok\" 1 1) (display 'on)";
-    let finished = annai(&["run", "-"], file);
-    assert_eq!(finished.stdout, "FAILED: tea\n  expected: (cup)\n  actual:   (tea)\non");
+    let finished =
+        annai(&["run", "-"], file).prints("FAILED: tea\n  expected: (cup)\n  actual:   (tea)\non");
     assert_eq!((finished.status, &*finished.stderr), (Some(1), "error: 1 test failed\n"));
 }
 
@@ -102,8 +97,7 @@ fn the_limits_hold_for_scheme_too() {
         ("--timeout", "0.05", "(let loop () (loop))", "time limit"),
         ("--max-memory", "16M", "(let loop () (cons 1 (loop)))", "memory limit"),
     ] {
-        let finished = annai(&["run", "-", option, limit], file);
-        assert!(finished.status == Some(1) && finished.stderr.contains(message), "{finished:?}");
+        annai(&["run", "-", option, limit], file).exits(1).says(message);
     }
 }
 
@@ -113,8 +107,8 @@ fn a_guided_query_has_the_same_answers_with_the_fewest_choices_first() {
                   (fresh (whole) (== whole '(a b)) (appendo x y whole))
                   (fresh (inner) (conde ((fresh (z) (=/= z 1) (== inner z) (== z 1))) (succeed))))
                 (run* (q) (conde ((conde ((== q 1)) ((== q 2)))) ((== q 3))))";
-    let finished = annai(&["run", "-", "--guide", "heuristic"], file);
-    assert_eq!(finished.stdout, "((() (a b)) ((a) (b)) ((a b) ()))\n(3 1 2)\n");
+    annai(&["run", "-", "--guide", "heuristic"], file)
+        .prints("((() (a b)) ((a) (b)) ((a b) ()))\n(3 1 2)\n");
 }
 
 #[test]
@@ -134,15 +128,12 @@ fn a_guide_that_cannot_steer_a_query_says_why() {
         ("guides/scheme-lstm.safetensors", "cannot score the clauses"),
     ];
     for (guide, cause) in cases {
-        let finished = annai(&["run", "-", "--guide", guide], "(run 1 (q) (== q 1))");
-        assert_eq!(finished.status, Some(2));
-        assert!(finished.stderr.contains(cause), "{finished:?}");
+        annai(&["run", "-", "--guide", guide], "(run 1 (q) (== q 1))").exits(2).says(cause);
     }
 }
 
 #[test]
 fn the_memory_limit_counts_the_forms_of_a_file() {
     let file = format!("(quote ({}))", "1 ".repeat(1_000_000));
-    let finished = annai(&["run", "-", "--max-memory", "16M"], &file);
-    assert!(finished.status == Some(1) && finished.stderr.contains("memory limit"), "{finished:?}");
+    annai(&["run", "-", "--max-memory", "16M"], &file).exits(1).says("memory limit");
 }

@@ -2,7 +2,7 @@
 
 use annai::{Checker, Problem, Source, Value};
 
-use crate::{annai, folder};
+use crate::{annai, folder, synth};
 
 const INSERT: &str = "(define (insert x xs)
   (if (or (null? xs) (< x (car xs))) (cons x xs) (cons (car xs) (insert x (cdr xs)))))";
@@ -16,7 +16,7 @@ pub fn checks(lines: &str) -> String {
 }
 
 fn solve(file: &str, options: &[&str]) -> String {
-    let finished = annai(&[&["synth", "-", "--timeout=60"], options].concat(), file);
+    let finished = synth(file, options);
     assert_eq!(finished.status, Some(0), "{file}\n{finished:?}");
     finished.stdout
 }
@@ -259,27 +259,15 @@ fn a_sketch_that_cannot_work_is_told_by_its_check() {
         "(define (f xs) (if (null? xs) 0 (cons ?? ??)))\n{}",
         checks("'(1) -> '(1); '() -> '()")
     );
-    let finished = annai(&["synth", "-"], &file);
-    assert_eq!(finished.status, Some(1));
-    assert!(
-        finished.stderr.contains("whatever fills the holes")
-            && finished.stderr.contains("<stdin>:3:1"),
-        "{finished:?}"
-    );
+    annai(&["synth", "-"], &file).exits(1).says("whatever fills the holes").says("<stdin>:3:1");
 }
 
 #[test]
 fn a_sketch_is_refused_at_the_name_that_means_nothing() {
-    let finished = annai(
-        &["synth", "-"],
-        &format!("(define (f xs)\n  (frobnicate ??))\n{}", checks("'(1) -> 1")),
-    );
-    assert_eq!(finished.status, Some(2));
-    assert!(
-        finished.stderr.contains("`frobnicate` is not defined")
-            && finished.stderr.contains("<stdin>:2:4"),
-        "{finished:?}"
-    );
+    annai(&["synth", "-"], &format!("(define (f xs)\n  (frobnicate ??))\n{}", checks("'(1) -> 1")))
+        .exits(2)
+        .says("`frobnicate` is not defined")
+        .says("<stdin>:2:4");
 }
 
 #[test]
@@ -307,7 +295,7 @@ fn an_answer_is_the_same_in_every_run_and_a_doubtful_one_says_so() {
     let [first, second] =
         [(); 2].map(|()| annai(&["synth", "-", "--max-steps=3000", "--timeout=60"], &file));
     assert_eq!((first.status, &first.stdout), (Some(0), &second.stdout));
-    assert!(first.stderr.contains("add a check"), "{first:?}");
+    first.says("add a check");
 }
 
 #[test]
@@ -333,7 +321,7 @@ fn every_guide_finds_a_small_program() {
 #[test]
 fn a_guide_is_trained_on_generated_problems_and_solves_others() {
     let (_folder, guide) = folder("mine.safetensors");
-    assert_eq!(annai(&["train", "--steps=2", "--out", &guide], "").status, Some(0));
+    annai(&["train", "--steps=2", "--out", &guide], "").exits(0);
     let suite = annai(&["generate", "--count=6"], "").stdout;
     let finished = annai(&["suite", "-", "--guide", &guide, "--json", "--max-steps=3000"], &suite);
     assert_eq!(finished.stdout.lines().count(), 6, "{finished:?}");

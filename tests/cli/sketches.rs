@@ -1,14 +1,10 @@
 //! What an answer may use in its file, when a sketch is ruled out, and how fillings are laid out.
 
 use crate::scheme::checks;
-use crate::{Finished, annai};
+use crate::{Finished, synth};
 
 const TAIL: &str = "(define tail '(12345 p q))";
 const PREFIXES: &str = "'a -> '(a 12345 p q); 'b -> '(b 12345 p q)";
-
-fn synth(file: &str, options: &[&str]) -> Finished {
-    annai(&[&["synth", "-", "--timeout=60"], options].concat(), file)
-}
 
 fn synth_sketch(sketch: &str, given: &str) -> Finished {
     synth(&format!("{sketch}\n{}", checks(given)), &["--max-steps=3000"])

@@ -4,13 +4,9 @@
 use std::fs;
 
 use crate::scheme::checks;
-use crate::{Finished, annai, folder};
+use crate::{Finished, annai, folder, synth};
 
 const GIVEN: &str = "(check-equal? (f '(2 1 3)) 2)\n(check-equal? (f '(4 5)) 4)";
-
-fn synth(file: &str, options: &[&str]) -> Finished {
-    annai(&[&["synth", "-", "--timeout=60"], options].concat(), file)
-}
 
 /// `file`, with a sketch and two checks in place of those words.
 fn spelled_out(file: &str) -> String {
@@ -103,8 +99,9 @@ fn a_slow_check_rules_nothing_out() {
         let finished = synth(&format!("(define (f n) {body})\n{given}"), &[]);
         assert_eq!(finished.status, Some(0), "{body}\n{finished:?}");
     }
-    let endless = synth("(define (f n) (+ ?? (let on () (on))))\n(check-equal? (f 1) 2)", &[]);
-    assert!(endless.status == Some(2) && endless.stderr.contains("never ends"), "{endless:?}");
+    synth("(define (f n) (+ ?? (let on () (on))))\n(check-equal? (f 1) 2)", &[])
+        .exits(2)
+        .says("never ends");
 }
 
 #[test]
@@ -148,10 +145,7 @@ fn a_hole_that_no_check_reaches_stays_a_hole() {
     let file =
         format!("(define (f xs) (if (null? xs) ?? ??))\n(define (g x) ??)\n(define k ??)\n{GIVEN}");
     let (finished, text) = write(&[("own.rkt", &file)]);
-    assert!(
-        finished.status == Some(0) && finished.stderr.contains("no check reaches"),
-        "{finished:?}"
-    );
+    finished.exits(0).says("no check reaches");
     assert_eq!(text, file.replace("?? ??", "?? (car xs)"));
 }
 

@@ -4,11 +4,10 @@ use std::fs;
 
 use serde_json::Value;
 
-use crate::{annai, folder};
+use crate::{annai, command, file_with, folder};
 
 fn lines(arguments: &[&str], input: &str) -> Vec<Value> {
-    let finished = annai(&[&["suite", "--lang=mini", "--json"], arguments].concat(), input);
-    assert_eq!(finished.status, Some(0), "{}", finished.stderr);
+    let finished = command("suite --lang=mini --json", arguments, input).exits(0);
     finished.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
 }
 
@@ -19,20 +18,7 @@ fn names(lines: &[Value]) -> Vec<&str> {
 #[test]
 fn a_generated_suite_depends_on_its_seed_alone_and_can_be_solved() {
     let generate = |seed| {
-        annai(
-            &[
-                "generate",
-                "--lang=mini",
-                "--count",
-                "20",
-                "--examples",
-                "5",
-                "--seed",
-                seed,
-                "--histograms",
-            ],
-            "",
-        )
+        command("generate --lang=mini --count 20 --examples 5 --histograms --seed", &[seed], "")
     };
     let (suite, again, other) = (generate("3"), generate("3"), generate("4"));
     assert!(suite.stdout == again.stdout && suite.stdout != other.stdout);
@@ -44,9 +30,9 @@ fn a_generated_suite_depends_on_its_seed_alone_and_can_be_solved() {
 
 #[test]
 fn asking_for_more_programs_than_exist_is_an_error() {
-    let finished = annai(&["generate", "--lang=mini", "--count", "5", "--size", "2"], "");
-    assert_eq!(finished.status, Some(2));
-    assert!(finished.stderr.contains("distinct problems"), "{}", finished.stderr);
+    annai(&["generate", "--lang=mini", "--count", "5", "--size", "2"], "")
+        .exits(2)
+        .says("distinct problems");
 }
 
 #[test]
@@ -79,17 +65,16 @@ fn shards_divide_a_suite() {
     let shard = |shard| lines(&["bring-to-front", "--largest", "6", "--shard", shard], "");
     assert_eq!(names(&shard("1/3")), ["bring-to-front-2", "bring-to-front-5"]);
     assert_eq!(names(&shard("3/3")), ["bring-to-front-4"]);
-    assert_eq!(annai(&["suite", "--lang=mini", "repeat", "--shard", "0/3"], "").status, Some(2));
+    annai(&["suite", "--lang=mini", "repeat", "--shard", "0/3"], "").exits(2);
 }
 
 #[test]
 fn a_name_stays_text_in_the_plot() {
-    let (_folder, path) = folder("a&b.scm");
-    fs::write(&path, "(problem \"one\" (check-equal? (f 'a) 'a))").unwrap();
+    let (_folder, path) = file_with("a&b.scm", "(problem \"one\" (check-equal? (f 'a) 'a))");
     let plot = format!("{path}.svg");
-    assert_eq!(annai(&["suite", "--lang=mini", &path, "--plot", &plot], "").status, Some(0));
+    annai(&["suite", "--lang=mini", &path, "--plot", &plot], "").exits(0);
     assert!(fs::read_to_string(plot).unwrap().contains("a&amp;b.scm"));
-    assert_eq!(annai(&["suite", "--lang=mini", &path, "--plot", &path], "").status, Some(2));
+    annai(&["suite", "--lang=mini", &path, "--plot", &path], "").exits(2);
     assert!(fs::read_to_string(path).unwrap().starts_with("(problem"));
 }
 
@@ -117,8 +102,7 @@ fn the_papers_table_is_made_from_files_in_its_authors_format() {
         line("(var ())") + &line("(car (car (var ())))"),
     )
     .unwrap();
-    let refused = annai(&["suite", "--lang=mini", "paper", path], "");
-    assert!(refused.stderr.contains("repeat_test.txt:2:1"), "{}", refused.stderr);
+    annai(&["suite", "--lang=mini", "paper", path], "").says("repeat_test.txt:2:1");
 }
 
 #[cfg(unix)]
@@ -130,7 +114,6 @@ fn an_interrupt_keeps_the_results_so_far() {
                    (problem "endless" (check-equal? (f 1) 'a) (check-equal? (f 2) 'b))"#;
     let mut child = crate::start(&["suite", "--lang=mini", "-", "--timeout", "100"], suite);
     child.stdout.as_mut().unwrap().read_exact(&mut [0]).unwrap();
-    let finished = crate::signal(child, "INT");
-    assert_eq!(finished.status, Some(130));
+    let finished = crate::signal(child, "INT").exits(130);
     assert!(finished.stdout.contains("| 1/1 |"), "{}", finished.stdout);
 }

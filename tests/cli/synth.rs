@@ -2,11 +2,11 @@
 
 use serde_json::json;
 
-use crate::{ENDLESS, annai};
+use crate::{ENDLESS, annai, mini};
 
 #[track_caller]
 fn assert_prints(arguments: &[&str], input: &str, expected: &str) {
-    let finished = annai(arguments, input);
+    let finished = mini(arguments, input);
     assert_eq!((finished.status, &*finished.stdout, &*finished.stderr), (Some(0), expected, ""));
 }
 
@@ -15,8 +15,7 @@ fn assert_prints(arguments: &[&str], input: &str, expected: &str) {
 fn a_helper_on_long_numbers_stops_at_the_time_limit() {
     let file = "(define (root n) (integer-sqrt (expt 7 (+ n 400000)))) (define (f n) (root ??))
                 (check-equal? (f 1) 77) (check-equal? (f 2) 3)";
-    let finished = annai(&["synth", "-", "--timeout", "0.2"], file);
-    assert!(finished.status == Some(1) && finished.stderr.contains("time limit"), "{finished:?}");
+    annai(&["synth", "-", "--timeout", "0.2"], file).exits(1).says("time limit");
 }
 
 #[test]
@@ -29,11 +28,7 @@ fn the_example_problems_are_solved() {
             "(define (replace-key key table)\n  (cons (cons key (cdr (car table))) (cdr table)))\n",
         ),
     ] {
-        assert_prints(
-            &["synth", "--lang=mini", &format!("examples/problems/{name}.rkt")],
-            "",
-            expected,
-        );
+        assert_prints(&[&format!("examples/problems/{name}.rkt")], "", expected);
     }
 }
 
@@ -41,7 +36,7 @@ fn the_example_problems_are_solved() {
 fn each_guide_solves_examples_from_the_command_line() {
     for guide in ["naive", "heuristic"] {
         let examples = ["-e", "a (b c) -> (a c)", "-e", "-1 (2 3 4) -> (-1 3 4)"];
-        let arguments = [&["synth", "--lang", "mini", "--guide", guide], &examples[..]].concat();
+        let arguments = [&["--guide", guide], &examples[..]].concat();
         assert_prints(&arguments, "", "(define (f x y) (cons x (cdr y)))\n");
     }
 }
@@ -49,17 +44,12 @@ fn each_guide_solves_examples_from_the_command_line() {
 #[test]
 fn standard_input_combines_with_examples() {
     let file = "\u{feff}(define (head items) ??)\r\n(check-equal? (head '(1 2)) 1)\r\n";
-    assert_prints(
-        &["synth", "--lang=mini", "-", "-e", "(a) -> a"],
-        file,
-        "(define (head items) (car items))\n",
-    );
+    assert_prints(&["-", "-e", "(a) -> a"], file, "(define (head items) (car items))\n");
 }
 
 #[test]
 fn json_is_one_object() {
-    let finished =
-        annai(&["synth", "--lang=mini", "--json", "-e", "(a b) -> (b)", "-e", "(1) -> ()"], "");
+    let finished = mini(&["--json", "-e", "(a b) -> (b)", "-e", "(1) -> ()"], "");
     let reply = finished.json();
     assert_eq!((finished.status, finished.stdout.lines().count()), (Some(0), 1));
     assert_eq!(reply["status"], "solved");
@@ -79,16 +69,13 @@ fn each_limit_is_reported_as_itself() {
                 annai(&[&ENDLESS, &["--json", "--guide", guide][..], limit].concat(), "");
             let reply = finished.json();
             assert_eq!((&reply["status"], &reply["program"]), (&json!(status), &json!(null)));
-            assert_eq!(finished.status, Some(1));
-            assert!(finished.stderr.contains(limit[0]), "{finished:?}");
+            finished.exits(1).says(limit[0]);
         }
     }
 }
 
 #[test]
 fn no_answer_leaves_standard_output_empty() {
-    let finished =
-        annai(&["synth", "--lang=mini", "-", "-e", "1 -> 1"], "(define (f x) (list ??))");
-    assert_eq!((finished.status, &*finished.stdout), (Some(1), ""));
+    let finished = mini(&["-", "-e", "1 -> 1"], "(define (f x) (list ??))").exits(1).prints("");
     assert_eq!(finished.stderr, "error: no program fits the examples\n");
 }

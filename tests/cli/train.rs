@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 use std::process::{Child, Command};
 
-use crate::{Finished, annai, folder};
+use crate::{Finished, annai, file_with, folder, mini};
 
 const SMALL: [&str; 8] =
     ["train", "--lang=mini", "--guide", "lstm", "--width", "16", "--batch-size", "8"];
@@ -15,39 +15,31 @@ fn train(more: &[&str]) -> Finished {
 
 #[test]
 fn a_run_writes_a_guide_and_its_curve_and_never_replaces_a_file_unasked() {
-    let (_folder, out) = folder("guide.safetensors");
-    fs::write(&out, "precious").unwrap();
-    let refused = train(&["--steps", "2", "--out", &out]);
-    assert_eq!(refused.status, Some(2));
-    assert!(refused.stderr.contains("--force"), "{}", refused.stderr);
+    let (_folder, out) = file_with("guide.safetensors", "precious");
+    train(&["--steps", "2", "--out", &out]).exits(2).says("--force");
     assert_eq!(fs::read(&out).unwrap(), b"precious");
 
-    assert_eq!(train(&["--steps", "2", "--out", &out, "--force"]).status, Some(0));
+    train(&["--steps", "2", "--out", &out, "--force"]).exits(0);
     assert!(fs::read_to_string(format!("{out}.svg")).unwrap().contains("<polyline"));
     assert!(!Path::new(&format!("{out}.checkpoint")).exists());
     let written = String::from_utf8_lossy(&fs::read(&out).unwrap()).into_owned();
     assert!(written.contains("--width 16 --batch-size 8 --steps 2") && !written.contains(&out));
-    assert_eq!(
-        annai(&["synth", "--lang=mini", "-e", "a -> a", "-e", "1 -> 1", "--guide", &out], "")
-            .status,
-        Some(0)
-    );
+    mini(&["-e", "a -> a", "-e", "1 -> 1", "--guide", &out], "").exits(0);
 }
 
 #[cfg(unix)]
 #[test]
 fn a_run_that_is_interrupted_or_killed_resumes_to_the_same_bytes() {
     let (_folder, unbroken) = folder("unbroken.safetensors");
-    assert_eq!(train(&["--steps", "100", "--out", &unbroken]).status, Some(0));
+    train(&["--steps", "100", "--out", &unbroken]).exits(0);
     for (signal, status) in [("INT", Some(130)), ("KILL", None)] {
-        let (_folder, out) = folder("broken.safetensors");
-        fs::write(&out, "older guide").unwrap();
+        let (_folder, out) = file_with("broken.safetensors", "older guide");
         let arguments = [&SMALL[..], &["--steps", "100", "--force"]].concat();
         assert_eq!(stop_midway(&arguments, &out, signal), status);
         assert_eq!(fs::read(&out).unwrap(), b"older guide");
         assert!(train(&["--out", &out]).stderr.contains("unfinished run"));
         assert!(train(&["--out", &out, "--resume", "--steps", "99"]).stderr.contains("budget"));
-        assert_eq!(annai(&["train", "--lang=mini", "--resume", "--out", &out], "").status, Some(0));
+        annai(&["train", "--lang=mini", "--resume", "--out", &out], "").exits(0);
         for suffix in ["", ".svg"] {
             let read = |path| fs::read(format!("{path}{suffix}")).unwrap();
             assert!(read(&out) == read(&unbroken), "{signal} {suffix}");
@@ -73,9 +65,7 @@ fn a_bad_setting_is_named_before_any_file_is_written() {
         (&["--out", &missing], "no/such/folder"),
     ];
     for (arguments, cause) in cases {
-        let finished = train(arguments);
-        assert_eq!(finished.status, Some(2), "{arguments:?}");
-        assert!(finished.stderr.contains(cause), "{}", finished.stderr);
+        train(arguments).exits(2).says(cause);
     }
     assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 0);
 }
@@ -116,11 +106,11 @@ fn a_file_that_appears_during_a_run_is_kept_and_so_is_the_guide() {
         let (folder, out) = folder("g.bin");
         let child = begin(&[&SMALL[..], &["--steps", "24"]].concat(), &out);
         fs::write(folder.path().join(taken), "mine").unwrap();
-        let finished = Finished::from(child.wait_with_output().unwrap());
+        let finished = Finished::from(child);
         assert_eq!(fs::read(folder.path().join(taken)).unwrap(), b"mine");
         // A checkpoint that the run has no need to write again is only left alone.
         let guide = if finished.status == Some(0) { "g.bin" } else { "g-2.bin" };
-        assert!(finished.stderr.contains(guide), "{finished:?}");
+        finished.says(guide);
         let mut expected = [guide, &format!("{guide}.svg"), taken].map(String::from);
         expected.sort();
         assert_eq!(names_in(&folder), expected);
@@ -133,7 +123,7 @@ fn of_two_runs_at_once_neither_is_lost() {
     let start =
         |seed| crate::start(&[&SMALL[..], &["--steps=30", seed, "--out", &out]].concat(), "");
     let seeds = ["--seed=1", "--seed=2"];
-    let runs = seeds.map(start).map(|child| Finished::from(child.wait_with_output().unwrap()));
+    let runs = seeds.map(start).map(Finished::from);
     let read = |name| fs::read(folder.path().join(name)).unwrap_or_default();
     let guides = String::from_utf8_lossy(&["g.bin", "g-2.bin"].map(read).concat()).into_owned();
     for (seed, run) in seeds.into_iter().zip(&runs) {
@@ -150,9 +140,9 @@ fn a_resumed_run_keeps_a_file_that_has_appeared_since_it_stopped() {
     crate::signal(begin(&[&SMALL[..], &["--steps", "24"]].concat(), &out), "KILL");
     fs::write(&out, "mine").unwrap();
     let mut bare = Command::new(env!("CARGO_BIN_EXE_annai"));
-    let finished =
-        Finished::from(bare.args(["train", "--resume"]).current_dir(&folder).output().unwrap());
-    assert!(finished.status == Some(2) && finished.stderr.contains("g-2.bin"), "{finished:?}");
+    Finished::from(bare.args(["train", "--resume"]).current_dir(&folder).output().unwrap())
+        .exits(2)
+        .says("g-2.bin");
     assert_eq!(fs::read(&out).unwrap(), b"mine");
     assert_eq!(names_in(&folder), ["g-2.bin", "g-2.bin.svg", "g.bin"]);
 }
@@ -172,12 +162,11 @@ fn resuming_finds_the_language_file_and_says_how_it_has_changed() {
     ];
     for (old, new, cause) in changes {
         fs::write(&language, original.replacen(old, new, 1)).unwrap();
-        let Finished { status, stderr, .. } = annai(&["train", "--resume", "--out", &out], "");
-        assert_eq!(status, Some(2), "{stderr}");
-        assert!(stderr.contains("language has changed") && stderr.contains(cause), "{stderr}");
+        let resumed = annai(&["train", "--resume", "--out", &out], "");
+        resumed.exits(2).says("language has changed").says(cause);
     }
     fs::write(&language, format!("; A comment is no change.\n{original}")).unwrap();
-    assert_eq!(annai(&["train", "--resume", "--out", &out], "").status, Some(0));
+    annai(&["train", "--resume", "--out", &out], "").exits(0);
 }
 
 #[cfg(unix)]
@@ -197,8 +186,7 @@ fn the_header_of_a_checkpoint_does_not_grow_with_its_buffer() {
 fn a_short_run_is_validated_once() {
     for kind in [&["--lang=mini", "--guide=lstm", "--method=paper"][..], &["--lang=scheme"]] {
         let (_folder, out) = folder("g.bin");
-        let finished = annai(&[&["train", "--steps=10", "--out", &out], kind].concat(), "");
-        assert_eq!(finished.status, Some(0), "{finished:?}");
+        annai(&[&["train", "--steps=10", "--out", &out], kind].concat(), "").exits(0);
         // Each validation puts a point on each of the curve's three lines.
         let curve = fs::read_to_string(format!("{out}.svg")).unwrap();
         assert_eq!(curve.matches("<circle").count(), 3);

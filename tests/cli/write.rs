@@ -2,22 +2,20 @@
 
 use std::fs;
 
-use crate::{Finished, annai, folder};
+use crate::{Finished, file_with, folder, mini};
 
 const FILE: &str = "\u{feff}#lang racket\r\n(require rackunit)\r\n(define (f x)\r\n  ??) ; é\r\n\
                     (check-equal? (f '(1 2)) 1)\r\n(check-equal? (f '(a)) 'a)";
 const PROGRAM: &str = "(define (f x)\n  (car x))\n";
 
 fn write(path: &str) -> Finished {
-    annai(&["synth", "--lang", "mini", "--write", "--max-steps", "1000", path], "")
+    mini(&["--write", "--max-steps", "1000", path], "")
 }
 
 #[test]
 fn the_hole_is_filled_and_nothing_else_changes() {
-    let (guard, path) = folder("problem.rkt");
-    fs::write(&path, FILE).unwrap();
-    let finished = write(&path);
-    assert_eq!((finished.status, &*finished.stdout), (Some(0), PROGRAM), "{finished:?}");
+    let (guard, path) = file_with("problem.rkt", FILE);
+    write(&path).exits(0).prints(PROGRAM);
     assert_eq!(fs::read_to_string(&path).unwrap(), FILE.replace("??", "(car x)"));
     assert_eq!(fs::read_dir(guard.path()).unwrap().count(), 1);
 }
@@ -27,7 +25,7 @@ fn no_answer_leaves_the_file_alone() {
     let (_guard, path) = folder("problem.rkt");
     let file = FILE.replace("??", "(list ??)");
     fs::write(&path, &file).unwrap();
-    assert_eq!(write(&path).status, Some(1));
+    write(&path).exits(1);
     assert_eq!(fs::read_to_string(&path).unwrap(), file);
 }
 
@@ -41,9 +39,7 @@ fn what_cannot_be_written_is_refused_before_the_search() {
     fs::set_permissions(&locked, permissions).unwrap();
     for (path, cause) in [("-", "not a regular file"), (&data, "data file"), (&locked, "read-only")]
     {
-        let finished = write(path);
-        assert_eq!((finished.status, &*finished.stdout), (Some(2), ""));
-        assert!(finished.stderr.contains(cause), "{finished:?}");
+        write(path).exits(2).prints("").says(cause);
     }
 }
 
@@ -56,7 +52,7 @@ fn a_link_and_the_permissions_stay() {
     fs::write(&path, FILE).unwrap();
     fs::set_permissions(&path, fs::Permissions::from_mode(0o764)).unwrap();
     symlink(&path, &link).unwrap();
-    assert_eq!(write(&link).status, Some(0));
+    write(&link).exits(0);
     assert_eq!(fs::read_link(&link).unwrap().to_str(), Some(&*path));
     assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o777, 0o764);
     assert_eq!(fs::read_to_string(&path).unwrap(), FILE.replace("??", "(car x)"));
@@ -69,7 +65,7 @@ fn every_hard_link_sees_the_answer() {
     let other = guard.path().join("other.rkt");
     fs::write(&path, FILE).unwrap();
     fs::hard_link(&path, &other).unwrap();
-    assert_eq!(write(&path).status, Some(0));
+    write(&path).exits(0);
     assert_eq!(fs::read_to_string(other).unwrap(), FILE.replace("??", "(car x)"));
     assert_eq!(fs::read_dir(guard.path()).unwrap().count(), 2);
 }
@@ -89,9 +85,7 @@ fn a_file_that_changes_during_the_search_is_kept() {
         text.push(' ');
         std::thread::sleep(std::time::Duration::from_millis(1));
     }
-    let finished = Finished::from(child.wait_with_output().unwrap());
-    assert_eq!((finished.status, &*finished.stdout), (Some(2), PROGRAM), "{finished:?}");
-    assert!(finished.stderr.contains("changed during the search"), "{finished:?}");
+    Finished::from(child).exits(2).prints(PROGRAM).says("changed during the search");
     assert_eq!(fs::read_to_string(&path).unwrap(), text);
     assert_eq!(fs::read_dir(guard.path()).unwrap().count(), 1);
 }
