@@ -49,9 +49,8 @@ pub use synthesizer::{Options, Synthesizer};
 pub mod training {
     pub use annai_guide::{Config, Device, GuideFile, Head, Kind};
     pub use annai_training::{
-        Budget, Cell, Child, Distribution, DrawError, DriveError, Driver, Ending, Extent, Family,
-        Files, GenerateError, Generated, Generator, Histograms, Paper, PaperDataError, Pending,
-        Plot, Point, Recipe, Record, Results, Runner, Shard, ShardError, Snapshot, Solver, Suite,
-        TrainError, Trainer, scheme_suite,
+        Budget, Cell, Distribution, DrawError, Ending, Extent, Family, Files, GenerateError,
+        Generated, Generator, Paper, PaperDataError, Plot, Point, Recipe, Record, Results, Runner,
+        Shard, ShardError, Solver, Suite, TrainError, Trainer, scheme_suite,
     };
 }

@@ -2,7 +2,7 @@
 
 mod cli;
 
-use clap::{CommandFactory, Parser, Subcommand};
+use clap::{CommandFactory, Parser};
 
 /// Finds programs from examples, with a miniKanren whose search is steered by a learned guide.
 #[derive(Parser)]
@@ -10,12 +10,6 @@ use clap::{CommandFactory, Parser, Subcommand};
     version,
     after_help = "Example:\n  annai synth -e '(a b) -> (b a)' -e '(1 2 3) -> (3 2 1)'"
 )]
-struct Arguments {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
 enum Command {
     /// Find a program that fits some examples
     Synth(cli::Synth),
@@ -38,7 +32,7 @@ enum Command {
 }
 
 fn main() {
-    let ending = match Arguments::parse().command {
+    let ending = match Command::parse() {
         Command::Synth(synth) => synth.execute(),
         Command::Run(run) => run.execute(),
         Command::Repl(repl) => repl.execute(),
@@ -46,7 +40,7 @@ fn main() {
         Command::Train(train) => train.execute(),
         Command::Suite(suite) => suite.execute(),
         Command::Serve(serve) => serve.execute(),
-        Command::Completions(completions) => completions.execute(Arguments::command()),
+        Command::Completions(completions) => completions.execute(Command::command()),
         Command::Drive(drive) => drive.execute(),
     };
     cli::exit(ending)

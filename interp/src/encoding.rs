@@ -1,6 +1,6 @@
 //! From a problem to a query of `evalo`, and from an answer back to a checked program.
 
-use annai_kanren::{Limits, Query, Value};
+use annai_kanren::{Atom, Limits, Query, Value};
 use annai_problem::{Problem, ProblemError};
 use annai_synth::{Allowance, Language};
 
@@ -10,41 +10,36 @@ use crate::{Interpreter, file, mini};
 pub struct Encoding<'a> {
     language: &'a Interpreter,
     problem: &'a Problem,
-    sketch: Sketch<'a>,
-}
-
-/// A problem's program and examples, as its kind of language writes them.
-enum Sketch<'a> {
-    Mini(mini::Sketch<'a>),
-    File(file::Sketch),
+    term: Value,
+    /// The input and the output of each example of the function to find.
+    rows: Vec<(Value, Value)>,
+    /// The way back to Racket. A language file needs none, since its whole program is unknown.
+    sketch: Option<mini::Sketch<'a>>,
 }
 
 impl Interpreter {
     /// The problem in the terms of `evalo`, or the first thing in it that the language lacks.
     pub fn encode<'a>(&'a self, problem: &'a Problem) -> Result<Encoding<'a>, ProblemError> {
-        let sketch = match self.path() {
-            None => Sketch::Mini(mini::Sketch::new(problem)?),
-            Some(_) => Sketch::File(file::Sketch::new(problem)?),
+        let (term, rows, sketch) = if self.path().is_some() {
+            (Atom::Unknown(0).into(), file::rows(problem)?, None)
+        } else {
+            let (sketch, rows) = mini::Sketch::with_rows(problem)?;
+            (sketch.term().clone(), rows, Some(sketch))
         };
-        Ok(Encoding { language: self, problem, sketch })
+        Ok(Encoding { language: self, problem, term, rows, sketch })
     }
 }
 
 impl Encoding<'_> {
     /// The program, with an unknown for each hole.
     pub fn term(&self) -> &Value {
-        match &self.sketch {
-            Sketch::Mini(sketch) => sketch.term(),
-            Sketch::File(sketch) => sketch.term(),
-        }
+        &self.term
     }
 
     /// The arguments of `evalo` for each example.
     pub fn calls(&self) -> Vec<Vec<Value>> {
-        match &self.sketch {
-            Sketch::Mini(sketch) => sketch.calls(),
-            Sketch::File(sketch) => sketch.calls(),
-        }
+        let rows = self.rows.iter().cloned();
+        rows.map(|(input, output)| vec![self.term.clone(), input, output]).collect()
     }
 
     /// The query whose answers are the instances of [`Self::term`] that fit the examples.
@@ -68,8 +63,8 @@ impl Encoding<'_> {
             examples.all(|(index, it)| given_up.contains(&index) || runner.check(it).is_ok())
         };
         match &self.sketch {
-            Sketch::Mini(sketch) => sketch.complete(answer).filter(passes),
-            Sketch::File(sketch) => sketch.completions(language.evalo(), answer).find(passes),
+            Some(sketch) => sketch.complete(answer).filter(passes),
+            None => file::completions(language.evalo(), answer, &self.rows).find(passes),
         }
     }
 }

@@ -33,15 +33,7 @@ pub enum Failure {
     #[error("{}", .0.kind)]
     Load(#[from] LoadError),
     #[error(transparent)]
-    Language(LanguageError),
-    #[error(transparent)]
     Guide(#[from] GuideError),
-    #[error(transparent)]
-    Search(SynthesisError),
-    #[error(transparent)]
-    Generate(GenerateError),
-    #[error(transparent)]
-    Train(TrainError),
     #[error(transparent)]
     PaperData(#[from] PaperDataError),
     #[error("{0}")]
@@ -59,7 +51,7 @@ pub enum Failure {
     #[error("cannot read {0}: {1}")]
     Input(String, io::Error),
     #[error("cannot write to {}: {}", .0.display(), .1)]
-    Unwritable(PathBuf, Box<dyn Error>),
+    Unwritable(PathBuf, Box<dyn Error + Send + Sync>),
     #[error("cannot write the output: {0}")]
     Output(#[from] io::Error),
 }
@@ -68,7 +60,7 @@ impl From<SynthesisError> for Failure {
     fn from(error: SynthesisError) -> Self {
         match error {
             SynthesisError::Problem(error) => Self::Problem(error),
-            SynthesisError::Scorer(_) => Self::Search(error),
+            SynthesisError::Scorer(_) => Self::Refused(error.to_string()),
         }
     }
 }
@@ -77,7 +69,7 @@ impl From<LanguageError> for Failure {
     fn from(error: LanguageError) -> Self {
         match error {
             LanguageError::Source(InterpreterError::Load(error)) => Self::Load(error),
-            _ => Self::Language(error),
+            _ => Self::Refused(error.to_string()),
         }
     }
 }
@@ -86,7 +78,7 @@ impl From<GenerateError> for Failure {
     fn from(error: GenerateError) -> Self {
         match error {
             GenerateError::Language(error) => LanguageError::from(error).into(),
-            _ => Self::Generate(error),
+            _ => Self::Refused(error.to_string()),
         }
     }
 }
@@ -96,7 +88,7 @@ impl From<TrainError> for Failure {
         match error {
             TrainError::Generate(error) => error.into(),
             TrainError::Problem(error) => Self::Problem(*error),
-            _ => Self::Train(error),
+            _ => Self::Refused(error.to_string()),
         }
     }
 }
@@ -114,7 +106,7 @@ impl From<RunError> for Failure {
 
 impl Failure {
     /// Says which file could not be written.
-    pub fn unwritable<E: Error + 'static>(path: &Path) -> impl Fn(E) -> Self {
+    pub fn unwritable<E: Error + Send + Sync + 'static>(path: &Path) -> impl Fn(E) -> Self {
         |cause| Self::Unwritable(path.into(), cause.into())
     }
 

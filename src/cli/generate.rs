@@ -1,9 +1,10 @@
 //! `annai generate`: print a suite of problems drawn from a language.
 
+use std::fmt::Display;
 use std::io::{self, BufWriter, Write};
 use std::ops::RangeInclusive;
 
-use annai::training::{Distribution, Generator, Histograms, scheme_suite};
+use annai_training::{Distribution, Generator, Histograms, scheme_suite};
 use clap::Args;
 
 use super::ending::Failure;
@@ -94,11 +95,7 @@ impl Generate {
         let generator = Generator::new(interpreter)?;
         let distribution = self.distribution.resolve(generator.usual_distribution());
         let suite = generator.suite(&distribution, self.count as usize, self.seed)?;
-        let mut out = BufWriter::new(io::stdout().lock());
-        for (generated, entry) in &suite {
-            writeln!(out, ";; Drawn from {}\n{entry}\n", generated.program)?;
-        }
-        out.flush()?;
+        print_suite(suite.iter().map(|(generated, entry)| (generated.program.to_string(), entry)))?;
         if self.histograms {
             let problems: Vec<_> = suite.into_iter().map(|(generated, _)| generated).collect();
             write!(io::stderr(), "{}", Histograms::of(&problems, &generator.forms()))?;
@@ -110,14 +107,15 @@ impl Generate {
         if self.histograms || self.distribution.is_given() {
             return Err(Failure::Refused(SCHEME_HAS_NO_RANGES.into()));
         }
-        let mut out = BufWriter::new(io::stdout().lock());
-        for (program, entry) in scheme_suite(self.count as usize, self.seed) {
-            writeln!(
-                out,
-                ";; Drawn from {}\n{entry}\n",
-                program.replace('\n', "\n;;            ")
-            )?;
-        }
-        Ok(out.flush()?)
+        Ok(print_suite(scheme_suite(self.count as usize, self.seed))?)
     }
+}
+
+/// Prints each problem below the program that it was drawn from.
+fn print_suite(suite: impl IntoIterator<Item = (String, impl Display)>) -> io::Result<()> {
+    let mut out = BufWriter::new(io::stdout().lock());
+    for (program, entry) in suite {
+        writeln!(out, ";; Drawn from {}\n{entry}\n", program.replace('\n', "\n;;            "))?;
+    }
+    out.flush()
 }

@@ -11,18 +11,13 @@ use super::ending::Failure;
 
 /// The text of a file, or of standard input for `-`.
 pub fn read_source(path: &Path) -> Result<Source, Failure> {
-    read_named(path).map_err(|(name, error)| Failure::Input(name, error))
-}
-
-/// The same, with an error that can pass between threads: what the input is called, and the cause.
-pub fn read_named(path: &Path) -> Result<Source, (String, io::Error)> {
     let (name, source) = if path == Path::new("-") {
         let text = read_text(io::stdin(), Format::Racket);
         ("<stdin>".to_owned(), text.map(|text| Source::new("<stdin>", text)))
     } else {
         (path.display().to_string(), read_file(path))
     };
-    source.map_err(|error| (name, error))
+    source.map_err(|error| Failure::Input(name, error))
 }
 
 /// The problems of a suite file, or the one of a problem file.

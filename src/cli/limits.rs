@@ -84,28 +84,14 @@ impl Budget {
         self.start.elapsed()
     }
 
-    /// The result of work that never looks at the limits, such as parsing a huge file, unless the
-    /// time runs out or Ctrl-C comes first. The work is then left for the exit to end.
+    /// The result of work that never looks at the limits, such as parsing a huge file, unless `time`
+    /// runs out or Ctrl-C comes first. The work is then left for the exit to end.
     pub fn wait_for<T: Send + 'static>(
         &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Stop> {
-        self.wait(work, self.limits.time)
-    }
-
-    /// The same, however long it takes.
-    pub fn wait_without_deadline<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Stop> {
-        self.wait(work, None)
-    }
-
-    fn wait<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
         time: Option<Duration>,
+        work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<T, Stop> {
+        let start = Instant::now();
         // Nothing is sent: the channel closes when the work ends, in whatever way.
         let (working, ended) = mpsc::channel::<()>();
         let worker = thread::spawn(move || {
@@ -115,7 +101,7 @@ impl Budget {
         while ended.recv_timeout(POLLING_INTERVAL) == Err(RecvTimeoutError::Timeout) {
             if self.limits.cancel.is_cancelled() {
                 return Err(self.blame(Stop::Interrupted));
-            } else if time.is_some_and(|time| self.elapsed() >= time) {
+            } else if time.is_some_and(|time| start.elapsed() >= time) {
                 return Err(Stop::Timeout);
             }
         }

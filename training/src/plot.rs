@@ -128,8 +128,8 @@ impl Panel {
             .y_label_formatter(&label)
             .draw()?;
         for (name, points) in &self.lines {
-            let weights = stroke(names.get_index_of(name.as_str()).unwrap_or(0));
-            chart.draw_series(LineSeries::new(points.iter().copied(), weights).point_size(2))?;
+            let style = stroke(names.get_index_of(name.as_str()).unwrap_or(0));
+            chart.draw_series(LineSeries::new(points.iter().copied(), style).point_size(2))?;
         }
         Ok(())
     }

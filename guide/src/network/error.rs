@@ -16,7 +16,7 @@ pub enum NetworkError {
     #[error("the tensor `{0}` does not belong to this network")]
     UnexpectedTensor(String),
     #[error("the tensor `{name}` has shape {found:?}, but the network's sizes need {expected:?}")]
-    Shape { name: String, found: Vec<usize>, expected: Vec<usize> },
+    WrongDimensions { name: String, found: Vec<usize>, expected: Vec<usize> },
     #[error("the tensor `{0}` holds something other than finite 32-bit floats")]
     NotFinite(String),
     #[error("the gradient is not finite; a lower learning rate may help")]

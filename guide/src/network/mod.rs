@@ -59,7 +59,7 @@ impl Network {
         seed: u64,
         device: Device,
     ) -> Result<Self, NetworkError> {
-        let weights = Layout::new(&config, &vocabulary)?.draw(seed, &candle_core::Device::Cpu)?;
+        let weights = Layout::new(&config, &vocabulary)?.draw(seed)?;
         Self::from_weights(config, vocabulary, weights)?.to_device(device)
     }
 

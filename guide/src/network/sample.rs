@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashMap;
+use indexmap::IndexSet;
+use rustc_hash::FxBuildHasher;
 
 use super::error::{check_index, check_some};
 use super::loss::Options;
@@ -30,13 +31,10 @@ pub enum Sample {
 }
 
 /// Samples arranged for one pass through a network.
-///
-/// Invariant: `places` maps each of `parts` to its index.
 #[derive(Default)]
 pub(super) struct Batch<'a> {
     /// Each distinct part, in order of first appearance.
-    pub parts: Vec<&'a Part>,
-    places: FxHashMap<&'a Part, usize>,
+    pub parts: IndexSet<&'a Part, FxBuildHasher>,
     /// The parts behind each row of logits, as indices into `parts`.
     pub groups: Vec<Vec<usize>>,
     /// The options of each sample.
@@ -75,12 +73,7 @@ impl<'a> Batch<'a> {
     }
 
     fn add_group(&mut self, parts: &'a [Arc<Part>]) {
-        let places = parts.iter().map(|part| {
-            *self.places.entry(part).or_insert_with(|| {
-                self.parts.push(part);
-                self.parts.len() - 1
-            })
-        });
+        let places = parts.iter().map(|part| self.parts.insert_full(part).0);
         self.groups.push(places.collect());
     }
 

@@ -60,10 +60,7 @@ impl Network {
         &self,
         samples: impl IntoIterator<Item = &'a Sample>,
     ) -> Result<Gradients, NetworkError> {
-        self.differentiate(Batch::new(self, samples)?)
-    }
-
-    fn differentiate(&self, batch: Batch) -> Result<Gradients, NetworkError> {
+        let batch = Batch::new(self, samples)?;
         let variables =
             map_tensors(&self.weights, |weight| Var::from_tensor(weight).map(Var::into_inner))?;
         let tracked = Self { weights: Arc::new(variables), ..self.clone() };
@@ -78,7 +75,7 @@ impl Network {
     }
 
     fn forward(&self, batch: Batch) -> Result<ForwardPass, NetworkError> {
-        let embeddings = self.embed_parts(&batch.parts)?;
+        let embeddings = self.embed_parts(&Vec::from_iter(batch.parts))?;
         let logits = self.logits(&embeddings, batch.groups.into_iter().collect())?;
         let scores = values(&logits)?;
         let (mut gradient, mut metrics) = (vec![0.0; scores.len()], Metrics::default());

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use candle_core::{DType, Tensor};
+use candle_core::{DType, Device, Tensor};
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rustc_hash::FxHashMap;
@@ -60,11 +60,11 @@ impl Layout {
     }
 
     /// candle's own generator cannot be seeded on the CPU.
-    pub fn draw(self, seed: u64, device: &candle_core::Device) -> candle_core::Result<Tensors> {
+    pub fn draw(self, seed: u64) -> candle_core::Result<Tensors> {
         let mut generator = ChaCha8Rng::seed_from_u64(seed);
         let tensors = self.0.into_iter().map(|Parameter { name, shape, bound }| {
             let values = (0..shape[0] * shape[1]).map(|_| generator.random_range(-bound..bound));
-            Ok((name, Tensor::from_vec(values.collect(), &shape, device)?))
+            Ok((name, Tensor::from_vec(values.collect(), &shape, &Device::Cpu)?))
         });
         tensors.collect()
     }
@@ -90,7 +90,7 @@ pub(super) fn checked_tensor<'a>(
     let tensor = tensors.get(name).ok_or_else(|| NetworkError::MissingTensor(name.to_owned()))?;
     if tensor.dims() != shape {
         let (found, expected) = (tensor.dims().to_vec(), shape.to_vec());
-        return Err(NetworkError::Shape { name: name.to_owned(), found, expected });
+        return Err(NetworkError::WrongDimensions { name: name.to_owned(), found, expected });
     }
     if tensor.dtype() != DType::F32 || !is_finite(tensor)? {
         return Err(NetworkError::NotFinite(name.to_owned()));

@@ -22,10 +22,6 @@ pub(super) fn with_backward<const INPUTS: usize>(
 /// Copies its first argument, and sends gradients to the others. It needs no kernel on any device.
 struct Identity<Backward>(Backward);
 
-fn copy<Storage: BackendStorage>(value: &Storage, layout: &Layout) -> Result<(Storage, Shape)> {
-    Ok((value.try_clone(layout)?, layout.shape().clone()))
-}
-
 macro_rules! copying_forward {
     ($($method:ident: $storage:ty),*) => {$(
         fn $method(
@@ -37,7 +33,7 @@ macro_rules! copying_forward {
             _: &$storage,
             _: &Layout,
         ) -> Result<($storage, Shape)> {
-            copy(value, layout)
+            Ok((value.try_clone(layout)?, layout.shape().clone()))
         }
     )*};
 }

@@ -4,7 +4,7 @@
 mod filler;
 mod runner;
 
-use annai_kanren::{Atom, Relation, Value};
+use annai_kanren::{Relation, Value};
 use annai_problem::ProblemErrorKind::Expected;
 use annai_problem::{Access, Argument, Definition, Example, HOLE, Problem, ProblemError};
 use indexmap::IndexSet;
@@ -13,53 +13,35 @@ use filler::{fill, substitute};
 
 pub(crate) use runner::TermRunner;
 
-/// The examples of a problem, each an input and an output. The whole program is unknown.
-pub(crate) struct Sketch {
-    term: Value,
-    rows: Vec<(Value, Value)>,
+/// The examples of a problem, each an input and an output.
+pub(crate) fn rows(problem: &Problem) -> Result<Vec<(Value, Value)>, ProblemError> {
+    let rows = problem.examples().iter().map(row).collect::<Result<_, _>>()?;
+    let function = problem.examples().first().map(|example| example.function.as_str());
+    for definition in problem.definitions() {
+        let is_sought = Some(definition.name()) == function && is_all_hole(definition);
+        if !is_sought && definition.constant.is_none() && definition.access != Access::Idle {
+            let expected = "checks alone: a language file's programs have no Racket in them";
+            return Err(Expected(expected).at(definition.place().clone()));
+        }
+    }
+    Ok(rows)
 }
 
-impl Sketch {
-    pub(crate) fn new(problem: &Problem) -> Result<Self, ProblemError> {
-        let rows = problem.examples().iter().map(row).collect::<Result<_, _>>()?;
-        let function = problem.examples().first().map(|example| example.function.as_str());
-        for definition in problem.definitions() {
-            let is_sought = Some(definition.name()) == function && is_all_hole(definition);
-            if !is_sought && definition.constant.is_none() && definition.access != Access::Idle {
-                let expected = "checks alone: a language file's programs have no Racket in them";
-                return Err(Expected(expected).at(definition.place().clone()));
-            }
-        }
-        Ok(Self { term: Atom::Unknown(0).into(), rows })
-    }
-
-    pub(crate) fn term(&self) -> &Value {
-        &self.term
-    }
-
-    pub(crate) fn calls(&self) -> Vec<Vec<Value>> {
-        let call = |(input, output): &(Value, Value)| {
-            vec![self.term.clone(), input.clone(), output.clone()]
-        };
-        self.rows.iter().map(call).collect()
-    }
-
-    /// Ground instances of an answer, as text, best first. Open constants that must differ from
-    /// each other are all that the later ones are for.
-    pub(crate) fn completions(
-        &self,
-        evalo: &Relation,
-        answer: &Value,
-    ) -> impl Iterator<Item = String> {
-        let input = self.rows.first().map_or(Value::NIL, |row| row.0.clone());
-        let instances = IndexSet::from([
-            fill(evalo, answer, &input),
-            substitute(answer, |number| Some(i64::from(number).into())),
-            substitute(answer, |number| Some(Value::symbol(&format!("any-{number}")))),
-            substitute(answer, |number| Some(Value::string(&number.to_string()))),
-        ]);
-        instances.into_iter().map(|instance| instance.to_string())
-    }
+/// Ground instances of an answer, as text, best first. Open constants that must differ from
+/// each other are all that the later ones are for.
+pub(crate) fn completions(
+    evalo: &Relation,
+    answer: &Value,
+    rows: &[(Value, Value)],
+) -> impl Iterator<Item = String> {
+    let input = rows.first().map_or(Value::NIL, |row| row.0.clone());
+    let instances = IndexSet::from([
+        fill(evalo, answer, &input),
+        substitute(answer, |number| Some(i64::from(number).into())),
+        substitute(answer, |number| Some(Value::symbol(&format!("any-{number}")))),
+        substitute(answer, |number| Some(Value::string(&number.to_string()))),
+    ]);
+    instances.into_iter().map(|instance| instance.to_string())
 }
 
 /// Whether it is `(define (f input) ??)` or `(define f (lambda (input) ??))`.

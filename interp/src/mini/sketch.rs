@@ -21,12 +21,13 @@ pub(crate) struct Sketch<'a> {
     problem: &'a Problem,
     plan: Plan,
     translation: Translation,
-    /// The scope and the value for each example of the function to find.
-    rows: Vec<(Value, Value)>,
 }
 
 impl<'a> Sketch<'a> {
-    pub(crate) fn new(problem: &'a Problem) -> Result<Self, ProblemError> {
+    /// The sketch, with the scope and the value for each example of the function to find.
+    pub(crate) fn with_rows(
+        problem: &'a Problem,
+    ) -> Result<(Self, Vec<(Value, Value)>), ProblemError> {
         let plan = Plan::new(problem)?;
         let translation = Translation::new(&plan, problem.definitions())?;
         let function = problem.definitions()[plan.main].name();
@@ -35,10 +36,10 @@ impl<'a> Sketch<'a> {
             let row = row(example)?;
             if example.function == function { rows.push(row) } else { helper_checks.push(example) }
         }
-        let sketch = Self { problem, plan, translation, rows };
+        let sketch = Self { problem, plan, translation };
         match sketch.failing_helper_check(helper_checks) {
             Some(check) => Err(HelperFails.at(check.place.clone())),
-            None => Ok(sketch),
+            None => Ok((sketch, rows)),
         }
     }
 
@@ -51,14 +52,6 @@ impl<'a> Sketch<'a> {
     /// The program, with an unknown for each hole.
     pub(crate) fn term(&self) -> &Value {
         &self.translation.term
-    }
-
-    /// The arguments of `evalo` for each row.
-    pub(crate) fn calls(&self) -> Vec<Vec<Value>> {
-        let call = |(scope, value): &(Value, Value)| {
-            vec![self.term().clone(), scope.clone(), value.clone()]
-        };
-        self.rows.iter().map(call).collect()
     }
 
     /// The sketches as Racket, with the holes filled as in `answer`, an instance of the term.

@@ -1,7 +1,7 @@
 //! The lines of `annai drive`. Each request gets one reply.
 
-use annai::training::{Child, DriveError, GenerateError, Snapshot};
 use annai::{ProblemError, Status};
+use annai_training::{Child, DriveError, GenerateError, Snapshot};
 use serde::{Deserialize, Serialize};
 
 #[derive(Deserialize)]

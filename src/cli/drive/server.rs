@@ -1,7 +1,7 @@
 //! Answers the requests of `annai drive`.
 
-use annai::training::{Child, DriveError, Driver, GenerateError, Generator};
 use annai::{Interpreter, Limits, Problem, Source, Value};
+use annai_training::{Child, DriveError, Driver, GenerateError, Generator};
 
 use super::protocol::{Entry, Refusal, Reply, Request};
 use crate::cli::ending::Failure;

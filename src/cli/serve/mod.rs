@@ -40,7 +40,7 @@ pub struct Serve {
 impl Serve {
     pub fn execute(&self) -> Result<(), Failure> {
         if self.worker {
-            return worker::execute();
+            return worker::execute(self.limits.uncancelled());
         }
         let port = self.port;
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {

@@ -1,8 +1,6 @@
 //! What the page asks and is told, as JSON.
 
-use std::time::Duration;
-
-use annai::{Limits, Status, Stop};
+use annai::{Status, Stop};
 use serde::{Deserialize, Serialize};
 
 use crate::cli::trace::Trace;
@@ -30,33 +28,6 @@ pub struct SynthRequest {
     pub noisy: bool,
     #[serde(default)]
     pub trace: bool,
-}
-
-/// What the server tells a worker.
-#[derive(Deserialize, Serialize)]
-pub struct Job {
-    pub request: Request,
-    pub allowance: Allowance,
-}
-
-/// The [`Limits`] of one request.
-#[derive(Clone, Copy, Deserialize, Serialize)]
-pub struct Allowance {
-    pub time: Duration,
-    pub steps: Option<u64>,
-    pub memory: usize,
-}
-
-impl From<&Limits> for Allowance {
-    fn from(&Limits { time, steps, memory, .. }: &Limits) -> Self {
-        Self { time: time.unwrap_or(Duration::MAX), steps, memory: memory.unwrap_or(usize::MAX) }
-    }
-}
-
-impl From<Allowance> for Limits {
-    fn from(Allowance { time, steps, memory }: Allowance) -> Self {
-        Self { time: Some(time), steps, memory: Some(memory), ..Self::default() }
-    }
 }
 
 #[derive(Default, Serialize)]

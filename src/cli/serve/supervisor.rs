@@ -11,7 +11,7 @@ use tokio::process::Command;
 use tokio::sync::Semaphore;
 use tokio::time::timeout;
 
-use super::protocol::{Allowance, Job, Reply, Request};
+use super::protocol::{Reply, Request};
 
 /// A page has at most this many requests open. Further ones wait.
 const MAX_WORKERS: usize = 4;
@@ -32,23 +32,23 @@ pub enum WorkerError {
 
 pub struct Supervisor {
     executable: PathBuf,
-    allowance: Allowance,
+    /// How long a request may wait for a worker, and then how long that may take.
+    longest: Duration,
     vacancies: Semaphore,
 }
 
 impl Supervisor {
     pub fn new(limits: &Limits) -> io::Result<Self> {
         let (executable, vacancies) = (env::current_exe()?, Semaphore::new(MAX_WORKERS));
-        Ok(Self { executable, allowance: limits.into(), vacancies })
+        let longest = limits.time.map_or(Duration::MAX, |time| time.saturating_add(GRACE));
+        Ok(Self { executable, longest, vacancies })
     }
 
     /// The JSON text of a [`Reply`].
     pub async fn answer(&self, request: Request) -> Result<Vec<u8>, WorkerError> {
-        let longest = self.allowance.time.saturating_add(GRACE);
-        let vacancy = timeout(longest, self.vacancies.acquire()).await;
+        let vacancy = timeout(self.longest, self.vacancies.acquire()).await;
         let _vacancy = vacancy.map_err(|_| WorkerError::Busy)?;
-        let job = Job { request, allowance: self.allowance };
-        let Ok(output) = timeout(longest, self.run(&job)).await else {
+        let Ok(output) = timeout(self.longest, self.run(&request)).await else {
             return stopped(Stop::Timeout);
         };
         let Output { status, stdout, stderr } = output?;
@@ -59,9 +59,11 @@ impl Supervisor {
         }
     }
 
-    async fn run(&self, job: &Job) -> io::Result<Output> {
+    async fn run(&self, request: &Request) -> io::Result<Output> {
         let mut worker = Command::new(&self.executable)
             .args(["serve", "--worker"])
+            // The server's own options give it the same limits.
+            .args(env::args_os().skip(2))
             .stdin(Stdio::piped())
             .stdout(Stdio::piped())
             .stderr(Stdio::piped())
@@ -69,7 +71,7 @@ impl Supervisor {
             .spawn()?;
         // The worker lives only as long as this pipe is open, even if the server is killed.
         let mut lifeline = worker.stdin.take().ok_or(io::ErrorKind::BrokenPipe)?;
-        lifeline.write_all((serde_json::to_string(job)? + "\n").as_bytes()).await?;
+        lifeline.write_all((serde_json::to_string(request)? + "\n").as_bytes()).await?;
         worker.wait_with_output().await
     }
 }

@@ -3,27 +3,28 @@
 use std::io::{self, BufWriter, Write};
 use std::{process, thread};
 
-use super::protocol::{Job, Reply, Request};
+use annai::Limits;
+
+use super::protocol::{Reply, Request};
 use super::{query, synthesis};
 use crate::cli::ending::{Failure, INTERRUPTED, exit};
 
-pub fn execute() -> Result<(), Failure> {
-    let Job { request, allowance } =
-        read_job().map_err(|error| Failure::Input("<stdin>".into(), error))?;
+pub fn execute(limits: Limits) -> Result<(), Failure> {
+    let request = read_request().map_err(|error| Failure::Input("<stdin>".into(), error))?;
     thread::spawn(|| {
         _ = io::copy(&mut io::stdin(), &mut io::sink());
         process::exit(INTERRUPTED)
     });
     #[cfg(unix)]
-    confine(allowance.memory)
+    confine(limits.memory.unwrap_or(usize::MAX))
         .map_err(|error| Failure::Refused(format!("cannot set limits: {error}")))?;
     match request {
-        Request::Synth(request) => synthesis::answer(&request, allowance.into(), send),
-        Request::Run { text } => query::answer(&text, allowance.into(), send),
+        Request::Synth(request) => synthesis::answer(&request, limits, send),
+        Request::Run { text } => query::answer(&text, limits, send),
     }
 }
 
-fn read_job() -> io::Result<Job> {
+fn read_request() -> io::Result<Request> {
     let mut line = String::new();
     io::stdin().read_line(&mut line)?;
     Ok(serde_json::from_str(&line)?)

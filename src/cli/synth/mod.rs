@@ -17,14 +17,13 @@ use clap::Args;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use super::ending::{Failure, exit};
-use super::input::{read_file, read_named};
+use super::input::{read_file, read_source};
 use super::limits::Budget;
 use super::search::{SearchOptions, print_json};
 use super::trace::TraceOptions;
 use aims::AimOptions;
 use ask::ask;
 use print::{print_notes, print_programs};
-use rewrite::Target;
 
 #[derive(Args)]
 #[command(after_help = "Example:\n  annai synth -e '(a b) -> b' -e '(1 2 3) -> 3'")]
@@ -70,7 +69,8 @@ impl Synth {
         let language = Arc::new(self.search.language.load()?);
         let options = self.aims.options(self.search.options(&language), &language)?;
         let synthesizer = Synthesizer::new(options.clone())?;
-        let target = self.file.as_deref().filter(|_| self.write).map(Target::new).transpose()?;
+        let target = self.file.as_deref().filter(|_| self.write);
+        target.map(rewrite::check).transpose()?;
         let mut tracing = self.trace.prepare(&synthesizer, &options)?;
         let budget = self.search.limits.start();
         let file = self.read_text(&budget)?;
@@ -100,8 +100,7 @@ impl Synth {
                     *stop = budget.blame(*stop);
                 }
                 report.coverage = coverage.clone();
-                let written =
-                    deliver(&mut report.outcome, target.as_ref(), &file, &given, &language);
+                let written = deliver(&mut report.outcome, target, &file, &given, &language);
                 // An answer that could not be written is still printed.
                 exit(written.and(self.print(&report)).and(ending(&report, &options, &language)))
             };
@@ -119,10 +118,9 @@ impl Synth {
 
     fn read_text(&self, budget: &Budget) -> Result<Source, Failure> {
         let Some(path) = self.file.clone() else { return Ok(Source::new("-e", "")) };
-        match budget.wait_without_deadline(move || read_named(&path)) {
-            Ok(text) => text.map_err(|(name, error)| Failure::Input(name, error)),
-            Err(stop) => self.stopped(stop, budget),
-        }
+        budget
+            .wait_for(None, move || read_source(&path))
+            .unwrap_or_else(|stop| self.stopped(stop, budget))
     }
 
     fn stopped<T>(&self, stop: Stop, budget: &Budget) -> Result<T, Failure> {
@@ -140,7 +138,7 @@ impl Synth {
             .collect();
         let (file, reference, is_noisy, limits) =
             (file.clone(), self.aims.reference.clone(), self.aims.noise, budget.remaining());
-        let read = budget.wait_for(move || match reference {
+        let read = budget.wait_for(limits.time, move || match reference {
             Some(name) => Problem::read_with_reference(&file, &name, &limits)
                 .map(|(problem, coverage)| (problem, Some(coverage))),
             None if is_noisy => Ok((Problem::read_noisy(&file, &examples)?, None)),
@@ -167,7 +165,7 @@ impl Synth {
 /// Writes the answer into `target`. Without one, it notes the modules that `file` lacks.
 fn deliver(
     outcome: &mut Outcome,
-    target: Option<&Target>,
+    target: Option<&Path>,
     file: &Source,
     problem: &Problem,
     language: &Language,
@@ -176,7 +174,7 @@ fn deliver(
     let Some(program) = &outcome.program else { return Ok(()) };
     match target {
         Some(_) if outcome.unchecked > 0 => Err(Failure::Refused(UNCHECKED.into())),
-        Some(target) => target.fill(file, problem, program, language),
+        Some(target) => rewrite::fill(target, file, problem, program, language),
         None => {
             let require = problem.missing_require(file, program, |name| language.module_of(name));
             let text = require.map(|it| format!("under racket/base, this answer needs {it}"));

@@ -5,8 +5,7 @@ use std::path::PathBuf;
 use annai::{Limits, Method, Options, Problem, Report, Synthesizer};
 use clap::Args;
 
-use super::page::TraceFile;
-use super::{check_traceable, record};
+use super::{check_traceable, page, record};
 use crate::cli::ending::Failure;
 
 #[derive(Args)]
@@ -21,7 +20,7 @@ pub struct TraceOptions {
 
 /// A trace that has been asked for, and that can be made.
 pub struct Tracing {
-    file: TraceFile,
+    path: PathBuf,
     first: Synthesizer,
     compared: Option<Synthesizer>,
 }
@@ -38,7 +37,8 @@ impl TraceOptions {
             Options { guide: self.compare.clone(), method: Method::Annai, ..options.clone() };
         let compared = self.compare.is_some().then(|| Synthesizer::new(other)).transpose()?;
         compared.iter().chain([first]).try_for_each(check_traceable)?;
-        Ok(Some(Tracing { file: TraceFile::new(path)?, first: first.clone(), compared }))
+        page::check(path).map_err(Failure::unwritable(path))?;
+        Ok(Some(Tracing { path: path.clone(), first: first.clone(), compared }))
     }
 }
 
@@ -50,7 +50,7 @@ impl Tracing {
         if let Some(compared) = &self.compared {
             traces.push(record(compared, problem, limits)?.1);
         }
-        self.file.write(&traces)?;
+        page::write(&self.path, &traces).map_err(Failure::unwritable(&self.path))?;
         Ok(report)
     }
 }

@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use annai_kanren::{Atom, CandidateView, Constraint, Identity, Shape, TermView, Value};
+use indexmap::IndexSet;
 
 const ELLIPSIS: &str = "…";
 const MAX_PROGRAM_BYTES: usize = 1000;
@@ -58,7 +59,7 @@ enum Piece<'a> {
 /// Writes variables as `?1`, `?2` and so on, by their position in `variables`.
 #[derive(Default)]
 struct TermWriter {
-    variables: Vec<Identity>,
+    variables: IndexSet<Identity>,
 }
 
 impl TermWriter {
@@ -104,15 +105,8 @@ impl TermWriter {
     fn write_leaf(&mut self, text: &mut String, leaf: TermView) {
         _ = match leaf.as_atom() {
             Some(atom) => write!(text, "{atom}"),
-            None => write!(text, "?{}", self.number(leaf.identity())),
+            None => write!(text, "?{}", 1 + self.variables.insert_full(leaf.identity()).0),
         };
-    }
-
-    fn number(&mut self, variable: Identity) -> usize {
-        1 + self.variables.iter().position(|&known| known == variable).unwrap_or_else(|| {
-            self.variables.push(variable);
-            self.variables.len() - 1
-        })
     }
 }
 

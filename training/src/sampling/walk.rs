@@ -2,7 +2,7 @@
 
 use std::ops::{Range, RangeInclusive};
 
-use annai_kanren::{Answer, Candidate, Limits, Query, Relation, SearchSpace};
+use annai_kanren::{Answer, Limits, Query, Relation, SearchSpace};
 use rand::RngExt;
 
 use crate::random::Random;
@@ -92,20 +92,13 @@ impl Walker {
             }
             let options = self.clauses_at(site);
             let weights = options.clone().map(|clause| weight(clauses.last().copied(), clause));
-            let (clause, child) = first_child(&mut space, latest, &shuffled(weights, random))?;
+            let with_child = |clause| Some((clause, space.child(latest, clause).ok()??));
+            let (clause, child) = shuffled(weights, random).into_iter().find_map(with_child)?;
             clauses.push(options.start + clause);
             path.push(child);
         }
         None
     }
-}
-
-fn first_child(
-    space: &mut SearchSpace,
-    parent: &Candidate,
-    order: &[usize],
-) -> Option<(usize, Candidate)> {
-    order.iter().find_map(|&clause| Some((clause, space.child(parent, clause).ok()??)))
 }
 
 /// The indices of the positive weights, each drawn in proportion to its weight among those left.

@@ -63,17 +63,12 @@ impl Results {
     pub fn plot(&self) -> Plot {
         let panels = self.distinct(|cell| &cell.suite).into_iter().map(|suite| {
             let cells: Vec<&Cell> = self.0.iter().filter(|cell| cell.suite == suite).collect();
-            Panel {
-                title: suite.into(),
-                x_label: if cells[0].sizes.is_some() { "N" } else { "problems solved" },
-                y_label: "seconds",
-                scale: if cells[0].sizes.is_some() {
-                    Scale::Logarithmic
-                } else {
-                    Scale::LogarithmicY
-                },
-                lines: cells.iter().map(|cell| (cell.guide.clone(), cell.line())).collect(),
-            }
+            let (x_label, scale) = match cells[0].sizes {
+                Some(_) => ("N", Scale::Logarithmic),
+                None => ("problems solved", Scale::LogarithmicY),
+            };
+            let lines = cells.iter().map(|cell| (cell.guide.clone(), cell.line())).collect();
+            Panel { title: suite.into(), x_label, y_label: "seconds", scale, lines }
         });
         Plot(panels.collect())
     }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::num::NonZeroUsize;
-use std::ops::ControlFlow;
+
 use std::str::FromStr;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::mpsc;
@@ -87,17 +87,15 @@ impl Runner<'_> {
         mut report: impl FnMut(&Record) -> Result<(), E>,
     ) -> Result<Cell, E> {
         let mut records = Vec::new();
-        let ending = self.run(suite, solve, |record| {
+        self.run(suite, solve, |record| -> Result<bool, E> {
             if record.outcome.status == Status::Stopped(Stop::Interrupted) {
-                return ControlFlow::Break(Ok(()));
-            } else if let Err(error) = report(&record) {
-                return ControlFlow::Break(Err(error));
+                return Ok(false);
             }
+            report(&record)?;
             let goes_on = record.correct || suite.sizes.is_none();
             records.push(record);
-            if goes_on { ControlFlow::Continue(()) } else { ControlFlow::Break(Ok(())) }
-        });
-        ending?.transpose()?;
+            Ok(goes_on)
+        })?;
         let name = match self.shard {
             Shard { count: 1, .. } => suite.name.clone(),
             Shard { offset, count } => format!("{} (shard {}/{count})", suite.name, offset + 1),
@@ -105,13 +103,13 @@ impl Runner<'_> {
         Ok(Cell { guide: guide.into(), suite: name, sizes: suite.sizes.clone(), records })
     }
 
-    /// Hands `report` each record in the suite's order, until it breaks, and returns its reason.
-    fn run<Reason>(
+    /// Hands `report` each record in the suite's order, for as long as it says to go on.
+    fn run<E: From<SynthesisError>>(
         &self,
         suite: &Suite,
         solve: &Solver<'_>,
-        mut report: impl FnMut(Record) -> ControlFlow<Reason>,
-    ) -> Result<Option<Reason>, SynthesisError> {
+        mut report: impl FnMut(Record) -> Result<bool, E>,
+    ) -> Result<(), E> {
         let chosen: Vec<usize> =
             (0..suite.entries.len()).skip(self.shard.offset).step_by(self.shard.count).collect();
         let next = AtomicUsize::new(0);
@@ -133,12 +131,12 @@ impl Runner<'_> {
                 early.insert(turn, record);
                 while let Some(record) = early.remove(&due) {
                     due += 1;
-                    if let ControlFlow::Break(reason) = report(record?) {
-                        return Ok(Some(reason));
+                    if !report(record?)? {
+                        return Ok(());
                     }
                 }
             }
-            Ok(None)
+            Ok(())
         })
     }
 

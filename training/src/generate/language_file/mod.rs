@@ -155,7 +155,7 @@ impl<'a> FileSampler<'a> {
         let mut partial = PartialProblem::begin(self, target, order, size, random)?;
         partial.add_inputs(target.examples, random);
         partial.close(random);
-        let given_count = partial.input_count();
+        let given_count = partial.inputs.len();
         if given_count == target.examples {
             partial.add_inputs(given_count + HELD_OUT_EXAMPLES, random);
         }

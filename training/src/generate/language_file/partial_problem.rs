@@ -24,7 +24,7 @@ pub(super) struct PartialProblem<'a> {
     distribution: InputDistribution,
     constants: Alphabet,
     program: Value,
-    inputs: Vec<Value>,
+    pub(super) inputs: Vec<Value>,
     /// The least that an input must be, if the program came first.
     pattern: Option<Value>,
 }
@@ -155,9 +155,5 @@ impl<'a> PartialProblem<'a> {
         let rows = self.inputs.iter().map(|input| Ok((input.clone(), self.output(input)?)));
         let rows = rows.collect::<Result<_, DrawError>>()?;
         Ok((self.program, rows))
-    }
-
-    pub(super) fn input_count(&self) -> usize {
-        self.inputs.len()
     }
 }
