@@ -125,7 +125,7 @@ fn the_first_of_many_arguments_can_be_used() {
 #[test]
 fn a_recital_of_the_results_is_no_answer() {
     for given in [
-        r#""a" "b" -> "ab"; "cd" "e" -> "cde"; "" "x" -> "x""#,
+        r#""A" "B" -> "ab"; "CD" "E" -> "cde"; "" "X" -> "x""#,
         r#""ann" -> '("Ann" "ann"); "bo" -> '("Bo" "bo")"#,
     ] {
         let finished = synth(&checks(given), &["--max-steps=3000"]);
