@@ -81,7 +81,9 @@ fn library_claims(random: &mut ChaCha8Rng) -> Vec<Claim> {
                 && *kept <= 12
                 && (result.is_some() || !function.text.starts_with(['(', 'e', '/']))
             {
-                let arguments: Vec<Value> = arguments.into_iter().cloned().map(quoted).collect();
+                // Each is read anew, or two would be one object to `eq?`.
+                let copy = |argument: &Value| quoted(argument.to_string().parse().unwrap());
+                let arguments: Vec<Value> = arguments.into_iter().map(copy).collect();
                 claims.push((instantiate(function.text, &arguments), result));
             }
         }

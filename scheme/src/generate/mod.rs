@@ -257,18 +257,18 @@ impl<R: Rng> Generator<'_, R> {
         }
     }
 
-    fn drawn(&mut self, problem: &Problem, node: NodeId) -> Option<Drawn> {
+    /// The values of an expression in the rows of the first table, if it has them all.
+    fn column(&mut self, node: NodeId) -> Option<Vec<Datum>> {
         let (first, runtime) = (&self.tables.all[FIRST], &mut self.tables.runtime);
-        let (mut examples, mut column) = (Vec::new(), Vec::new());
-        for row in 0..first.rows {
-            let arguments = first
-                .bindings(row)
-                .map(|(_, value)| runtime.heap.export(value))
-                .collect::<Option<_>>()?;
+        let value = |row| {
             let environment = Environment::of(&mut runtime.heap, first.bindings(row));
-            column.push(runtime.evaluate(node, environment, &[], FUEL).ok()?);
-            examples.push(Example::new(arguments, runtime.heap.export(column[row])?));
-        }
+            runtime.evaluate(node, environment, &[], FUEL).ok()
+        };
+        (0..first.rows).map(value).collect()
+    }
+
+    fn drawn(&mut self, problem: &Problem, node: NodeId) -> Option<Drawn> {
+        let (column, first) = (self.column(node)?, &self.tables[FIRST]);
         let is_needless = first
             .find(column.iter().copied())
             .is_some_and(|shortest| first.entries[shortest].node != node);
@@ -282,8 +282,18 @@ impl<R: Rng> Generator<'_, R> {
         if is_needless || options.len() > MAX_OPTIONS || !self.is_telling(&column) {
             return None;
         }
-        let text = self.tables.runtime.write(node)?;
-        let program = complete(problem, &[Tidier::new(&self.tables.grammar).tidy(&text)])?;
+        let text = Tidier::new(&self.tables.grammar).tidy(&self.tables.runtime.write(node)?);
+        // An idiom can raise an error where its pattern does not, as `=` does on a symbol.
+        let tidied =
+            self.tables.runtime.compile(&text, &self.tables.all[FIRST].scope, false).ok()?;
+        let (column, program) = (self.column(tidied)?, complete(problem, &[text])?);
+        let (first, heap) = (&self.tables[FIRST], &self.tables.runtime.heap);
+        let example = |(row, result)| {
+            let arguments = first.bindings(row).map(|(_, value)| heap.export(value));
+            Some(Example::new(arguments.collect::<Option<_>>()?, heap.export(result)?))
+        };
+        let examples: Vec<Example> =
+            column.into_iter().enumerate().map(example).collect::<Option<_>>()?;
         // Rows are in order of size, so those that are held out are spread among them.
         let stride = examples.len() / HELD_OUT;
         let (held_out, given): (Vec<_>, Vec<_>) = examples
