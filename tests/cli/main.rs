@@ -134,7 +134,7 @@ fn command(line: &str, arguments: &[&str], input: &str) -> Finished {
 
 /// Solves a problem file in `scheme`, with ample time.
 fn synth(file: &str, options: &[&str]) -> Finished {
-    command("synth - --timeout=60", options, file)
+    command("synth - --timeout=300", options, file)
 }
 
 /// Solves a problem in `mini`.

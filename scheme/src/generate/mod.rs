@@ -6,18 +6,18 @@
 //! from putting entries together.
 
 mod composing;
+mod entries;
 mod inputs;
 
 use annai_kanren::{Limits, Value};
 use annai_problem::{Example, Problem};
 use annai_synth::Work;
-use indexmap::{IndexMap, IndexSet};
-use rand::seq::IndexedRandom;
+use indexmap::IndexSet;
 use rand::{Rng, RngExt};
 
 use crate::advice::Rated;
 use crate::eval::{Environment, Form, NodeId, Sequence};
-use crate::library::{Library, Loop, function};
+use crate::library::{Library, Loop};
 use crate::print::{Tidier, complete};
 use crate::rank::WEIGHTS;
 use crate::sketch::Start;
@@ -29,16 +29,10 @@ use inputs::Style;
 const FIRST: TableId = TableId(0);
 const FUEL: usize = 100_000;
 const HELD_OUT: usize = 4;
-const TABLE_WORK: Work = Work(2_000_000);
-const PROGRAMS_PER_TABLE: usize = 16;
 const LATER_TABLES: usize = 3;
 /// Tries, of which fewer than half give a problem.
 const COMPOSITIONS: usize = 130;
 const FOLDS: usize = 200;
-/// What the price of an operator gains in a later table that does not favour it.
-const SURCHARGE: u8 = 7;
-/// A larger program would not be found with any guide.
-const MAX_LENGTH: u16 = 26;
 const MAX_OPTIONS: usize = 7;
 
 /// A generated problem of `scheme`, with the program that it was drawn from.
@@ -134,88 +128,6 @@ impl<R: Rng> Generator<'_, R> {
         let table =
             Table::new(first.scope.clone(), leaves, vec![0; first.rows], PriceList::Advised);
         (self.tables.add(table), inner.map_or(0, |_| bit))
-    }
-
-    /// Makes a few operators and constants cheap and the others dear, so that a table of the same
-    /// size holds longer programs. Those with short lengths are likelier to be among the few.
-    fn draw_prices(&mut self) {
-        let Self { tables: Tables { grammar, .. }, random } = self;
-        let is_for_loops = random.random_bool(0.4);
-        let mut price = |length: u8, share: f64, cheap: u8| {
-            let is_cheap =
-                random.random_bool((share * 0.7f64.powi(i32::from(length) - 3)).min(0.9));
-            if is_cheap { cheap } else { length + SURCHARGE }
-        };
-        for operator in &mut grammar.operators {
-            let (function, length, is_loop) =
-                (operator.function, operator.length, operator.function.is_loop());
-            let share = match (is_for_loops, is_loop) {
-                (true, true) => 0.5,
-                (true, false) => 0.1,
-                (false, true) => 0.05,
-                (false, false) => 0.45,
-            };
-            let cheap = if function.signature.len() == 1 && !is_loop { 4 } else { 2 };
-            let share_in_loop = if function == function!("if") { 1.0 } else { 0.4 };
-            operator.prices =
-                [length, price(length, share, cheap), price(length, share_in_loop, cheap)];
-        }
-        for leaf in grammar.fixed.iter_mut().filter(|leaf| leaf.values[0].as_integer().is_some()) {
-            leaf.price = price(leaf.length, 0.3, 2);
-        }
-        grammar.index_surcharge = if random.random_bool(0.25) { -3 } else { 3 };
-    }
-
-    /// Grows a table, and draws entries that use `needed`. Each is drawn for one of its options, so
-    /// that a rare operator is seen too, and short ones are likelier.
-    fn draw_entries(&mut self, id: TableId, needed: Uses) -> Vec<EntryId> {
-        self.grow_for(id, TABLE_WORK, usize::MAX);
-        let (table, mut by_option) = (&self.tables[id], IndexMap::<_, Vec<EntryId>>::new());
-        for (index, entry) in table.entries.iter_enumerated() {
-            if entry.traits.uses & needed == needed
-                && entry.traits.length <= MAX_LENGTH
-                && !entry.traits.is_doubtful
-                && (!table.is_delayed(index) || self.random.random_bool(0.2))
-                && self.is_telling(table.column(index))
-            {
-                self.visit_options(entry.node, |option, _| {
-                    by_option.entry(option).or_default().push(index)
-                });
-            }
-        }
-        let lists: Vec<&Vec<EntryId>> = by_option.values().collect();
-        let draw = |_| {
-            let entries = lists
-                .choose_weighted(self.random, |entries| (entries.len() as f32).powf(0.5))
-                .ok()?;
-            entries
-                .get((entries.len() as f32 * self.random.random::<f32>().powi(2)) as usize)
-                .copied()
-        };
-        (0..PROGRAMS_PER_TABLE).filter_map(draw).collect::<IndexSet<_>>().into_iter().collect()
-    }
-
-    /// Whether results are sound, and not mostly empty, unchanged or alike.
-    fn is_telling(&self, column: &[Datum]) -> bool {
-        let is_most = |holds: &dyn Fn(usize, Datum) -> bool, share: f32| {
-            column.iter().enumerate().filter(|&(row, &value)| holds(row, value)).count() as f32
-                > share * column.len() as f32
-        };
-        let is_alike = |row: usize| {
-            is_most(
-                &|_, value| value.equals(column[row]),
-                if column[row].is_boolean() { 0.75 } else { 0.45 },
-            )
-        };
-        let is_unchanged = |leaf: &Leaf| is_most(&|row, value| value.equals(leaf.values[row]), 0.6);
-        let is_sound = |value: &Datum| {
-            *value != Datum::FAILED
-                && value.as_integer().is_none_or(|number| number.abs() < 3000)
-                && value.short_length() < 30
-        };
-        column.iter().all(is_sound)
-            && !(0..column.len().min(6)).any(is_alike)
-            && !self.tables[FIRST].leaves.iter().any(is_unchanged)
     }
 
     /// Calls `visit` with each option that an expression takes, and whether that is inside a loop.
