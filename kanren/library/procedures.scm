@@ -191,15 +191,13 @@
 (define (negative? number) (< number 0))
 (define (even? integer) (= (remainder integer 2) 0))
 (define (odd? integer) (not (even? integer)))
-(define (abs number) (if (< number 0) (- number) number))
+(define (abs number) (if (or (> number 0) (eqv? number 0.0)) number (- number)))
 (define (ceiling number) (- (floor (- number))))
 (define (truncate number) (if (< number 0) (ceiling number) (floor number)))
-(define (min number . more) (fold-left (lambda (best next) (if (< next best) next best)) number more))
-(define (max number . more) (fold-left (lambda (best next) (if (> next best) next best)) number more))
-(define (gcd . integers) (fold-left %gcd 0 integers))
-(define (%gcd left right) (if (= right 0) (abs left) (%gcd right (remainder left right))))
-(define (lcm . integers) (fold-left %lcm 1 integers))
-(define (%lcm left right) (if (= left 0) 0 (abs (* left (/ right (%gcd left right))))))
+(define (min number . more) (%extreme < (+ number) more))
+(define (max number . more) (%extreme > (+ number) more))
+(define (gcd . numbers) (fold-left (lambda (left right) (%exactly %gcd left right)) 0 numbers))
+(define (lcm . numbers) (if (null? numbers) 1 (%lcm-of (car numbers) (cdr numbers))))
 (define (div left right) (/ (- left (mod left right)) right))
 (define (mod left right) (modulo left (abs right)))
 (define (exact->inexact number) (inexact number))
@@ -208,7 +206,34 @@
 
 (define (round number)
   (let* ((low (floor number)) (excess (* 2 (- number low))))
-    (if (or (< excess 1) (and (= excess 1) (even? low))) low (+ low 1))))
+    (if (or (< excess 1) (and (= excess 1) (even? low))) low (ceiling number))))
+
+;; `result`, which is inexact if `number` is.
+(define (%like number result) (if (exact? number) result (inexact result)))
+
+;; NaN beats every number, and the later of two equal ones wins.
+(define (%extreme better? best more)
+  (if (null? more)
+      best
+      (let ((best (%like (car more) best)) (next (%like best (car more))))
+        (%extreme better? (if (or (better? best next) (eqv? best +nan.0)) best next) (cdr more)))))
+
+;; Only the result is rounded.
+(define (%exactly combine left right) (%like left (%like right (combine (exact left) (exact right)))))
+
+(define (%gcd left right)
+  (cond ((= right 0) (abs left))
+        ((and (integer? left) (integer? right)) (%gcd right (remainder left right)))
+        (else (%gcd right (- left (* right (floor (/ left right))))))))
+
+(define (%lcm-of number more) (if (null? more) (gcd number) (fold-left %lcm number more)))
+
+;; Racket keeps the sign where a number is not an integer.
+(define (%lcm left right)
+  (define (multiple left right) (if (= left 0) 0 (abs (* left (/ right (%gcd left right))))))
+  (if (and (integer? left) (integer? right))
+      (%exactly multiple left right)
+      (/ (* left right) (gcd left right))))
 
 ;;; Text
 

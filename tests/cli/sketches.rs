@@ -74,7 +74,7 @@ fn a_failing_check_is_told_from_a_gap_in_the_library() {
         ("(list (group-by add1 '(1) =) ??)", "'(((1)) 0)", 2, "`group-by`"),
         ("(list (remf* (lambda (y) (= x y)) '(0 1)) ??)", "'((1) 0)", 2, "`remf*`"),
         ("(list (number->string 5 2) ??)", r#"'("101" 0)"#, 2, "`number->string`"),
-        ("(list (* x 0.5) ??)", "'(0 0)", 2, "exact 0"),
+        ("(list (expt -8 1/3) ??)", "'(0 0)", 2, "`(expt -8 1/3)`"),
     ] {
         let finished = synth_sketch(&format!("(define (f x) {body})"), &format!("0 -> {result}"));
         assert!(

@@ -17,7 +17,7 @@
   list list* length append reverse flatten memq memv assq assv
   number? real? integer? exact? + - * / = < > <= >= quotient remainder modulo expt sqrt
   add1 sub1 zero? positive? negative? even? odd? abs floor ceiling round truncate
-  exact->inexact inexact->exact
+  min max gcd lcm exact->inexact inexact->exact
   string string-length string-append string-upcase string-ref string->list list->string symbol->string
   string->symbol number->string string->number char->integer integer->char format ~a
   hash hash? hash-ref hash-set hash-remove hash-update hash-has-key? hash-count)
@@ -106,32 +106,14 @@
 (define (inexact? number) (not (exact? number)))
 (define (sqr number) (* number number))
 (define (sgn number) (%like number (cond ((> number 0) 1) ((< number 0) -1) (else number))))
-(define (min number . more) (%extreme < number more))
-(define (max number . more) (%extreme > number more))
-(define (gcd . numbers) (fold-left %rational-gcd 0 numbers))
-
-(define (lcm . numbers)
-  (if (null? numbers) 1 (fold-left %rational-lcm (abs (car numbers)) (cdr numbers))))
-
-;; `result`, which is inexact if `number` is.
-(define (%like number result) (if (exact? number) result (inexact result)))
-
-(define (%extreme better? best more)
-  (if (null? more)
-      (%a-number 'min best)
-      (let ((next (car more)))
-        (%extreme better? (if (better? next best) (%like best next) (%like next best)) (cdr more)))))
-
-(define (%rational-gcd left right)
-  (if (= right 0) (abs left) (%rational-gcd right (- left (* right (floor (/ left right)))))))
-
-(define (%rational-lcm left right)
-  (if (= left 0) (* 0 right) (abs (* left (/ right (%rational-gcd left right))))))
 
 ;; Newton's method, from above.
 (define (integer-sqrt square)
-  (let loop ((root (%an-index 'integer-sqrt square)))
-    (if (<= (* root root) square) root (loop (quotient (+ root (quotient square root)) 2)))))
+  (let ((whole (inexact->exact (%an-integer 'integer-sqrt square))))
+    (let loop ((root whole))
+      (cond ((<= whole 0) (sqrt square))
+            ((<= (* root root) whole) (%like square root))
+            (else (loop (quotient (+ root (quotient whole root)) 2)))))))
 
 ;;; Text
 

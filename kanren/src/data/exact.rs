@@ -22,6 +22,8 @@ const MAX_SQUARE_BITS: u64 = 1 << 21;
 pub(crate) enum Refusal {
     /// There is none, as for a division by zero.
     Undefined,
+    /// Racket has one that cannot be given here, such as a complex number.
+    Unsupported,
     TooLarge,
 }
 
@@ -87,13 +89,14 @@ impl Exact {
         }
     }
 
-    /// The root, if this is the square of an integer.
-    pub(super) fn whole_root(&self) -> Result<Option<BigInt>, Refusal> {
-        match self.as_integer().filter(|square| !square.is_negative()) {
-            Some(square) if square.bits() > MAX_SQUARE_BITS => Err(Refusal::TooLarge),
-            Some(square) => Ok(Some(square.sqrt()).filter(|root| root * root == *square)),
-            None => Ok(None),
+    /// The root, if this is the square of an integer or a fraction. It must not be negative.
+    pub(super) fn exact_root(&self) -> Result<Option<Self>, Refusal> {
+        if self.bits() > MAX_SQUARE_BITS {
+            return Err(Refusal::TooLarge);
         }
+        let root = |square: &BigInt| Some(square.sqrt()).filter(|root| root * root == *square);
+        let terms = root(&self.numerator).zip(root(&self.denominator));
+        Ok(terms.map(|(numerator, denominator)| Self { numerator, denominator }))
     }
 }
 

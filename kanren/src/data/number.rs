@@ -48,6 +48,13 @@ impl Number {
         Self::parse_exact(text, 10).or_else(|| text.parse::<f64>().ok().map(Self::from))
     }
 
+    /// The digits and their radix, if `text` starts with a mark such as the `x` of `#xff`.
+    pub(crate) fn split_radix(text: &str) -> Option<(&str, u32)> {
+        const MARKS: [(&str, u32); 4] = [("b", 2), ("o", 8), ("d", 10), ("x", 16)];
+        let (mark, digits) = text.split_at_checked(1)?;
+        MARKS.iter().find(|row| row.0.eq_ignore_ascii_case(mark)).map(|row| (digits, row.1))
+    }
+
     /// The integer or fraction that `text` spells in the given radix.
     pub(crate) fn parse_exact(text: &str, radix: u32) -> Option<Self> {
         if let Ok(small) = i64::from_str_radix(text, radix) {
@@ -163,6 +170,21 @@ fn write_float(float: f64, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         f64::INFINITY => out.write_str("+inf.0"),
         f64::NEG_INFINITY => out.write_str("-inf.0"),
         _ if float.is_nan() => out.write_str("+nan.0"),
-        _ => write!(out, "{float:?}"),
+        _ => write_finite(float, out),
+    }
+}
+
+/// Racket writes an exponent for a small number, and for a large one that would end in four zeros.
+fn write_finite(float: f64, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+    if float == 0.0 || (1e-4..1e14).contains(&float.abs()) {
+        return write!(out, "{float:?}");
+    }
+    let (scientific, plain) = (format!("{float:e}"), float.to_string());
+    if float.abs() < 1.0 {
+        out.write_str(&scientific)
+    } else if plain.ends_with("0000") {
+        out.write_str(&scientific.replace('e', "e+"))
+    } else {
+        write!(out, "{plain}{}", if plain.contains('.') { "" } else { ".0" })
     }
 }

@@ -174,7 +174,7 @@ impl<'a> Lexer<'a> {
     fn hash_literal(&mut self) -> Result<Atom, ReadError> {
         let word = self.take_while(|character| !is_delimiter(character)).to_ascii_lowercase();
         self.check_digits(word.get(1..).unwrap_or_default(), 16)?;
-        let exact = |digits, radix| Number::parse_exact(digits, radix).map(Atom::Number);
+        let exact = |(digits, radix)| Number::parse_exact(digits, radix).map(Atom::Number);
         let atom = match word.split_at_checked(1) {
             Some(("t", "" | "rue")) => Some(Atom::Boolean(true)),
             Some(("f", "" | "alse")) => Some(Atom::Boolean(false)),
@@ -183,11 +183,7 @@ impl<'a> Lexer<'a> {
                 Some(Atom::Symbol("succeed".into()))
             }
             Some(("u", "")) => Some(Atom::Symbol("fail".into())),
-            Some(("b", digits)) => exact(digits, 2),
-            Some(("o", digits)) => exact(digits, 8),
-            Some(("d", digits)) => exact(digits, 10),
-            Some(("x", digits)) => exact(digits, 16),
-            _ => None,
+            _ => Number::split_radix(&word).and_then(exact),
         };
         let span = self.start..self.position.max(self.start + 2);
         atom.ok_or_else(|| self.error(span, ReadErrorKind::UnsupportedHash))

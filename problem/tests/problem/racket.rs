@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use annai_kanren::{Document, Limits, Program, RunError, Source, Value};
+use annai_kanren::{Document, Limits, LoadErrorKind, Program, RunError, Source, Value};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -11,6 +11,8 @@ use rand_chacha::ChaCha8Rng;
 const TEMPLATES: &str = include_str!("racket/templates.scm");
 /// Expressions and what Racket prints for them.
 const CASES: &str = include_str!("racket/cases.scm");
+/// Lists of operands, each with the procedures that are tried on every choice from it.
+const NUMBERS: &str = include_str!("racket/numbers.scm");
 const JUDGE: &str = include_str!("racket/judge.rkt");
 const INSTANCES: usize = 100;
 /// How often an operand is drawn from a kind that its place does not ask for.
@@ -104,4 +106,35 @@ fn the_host_agrees_with_racket_on_random_expressions() {
     let expressions: indexmap::IndexSet<Value> = expressions.collect();
     let expressions = Vec::from_iter(expressions);
     assert_host_gives(&expressions, &in_racket(&expressions));
+}
+
+/// The call of each procedure on every `count` of the operands.
+fn calls(group: &Value) -> Vec<Value> {
+    let [count, procedures, operands] = group.as_list().unwrap()[..] else { panic!("{group}") };
+    let prepend = |heads: &Value, tails: Vec<Value>| -> Vec<Value> {
+        let before = |head: &Value| {
+            Vec::from_iter(tails.iter().map(|tail| Value::cons(head.clone(), tail.clone())))
+        };
+        heads.as_list().unwrap().into_iter().flat_map(before).collect()
+    };
+    let lists =
+        (0..count.as_i64().unwrap()).fold(vec![Value::NIL], |tails, _| prepend(operands, tails));
+    prepend(procedures, lists)
+}
+
+#[test]
+#[ignore = "needs Racket"]
+fn numbers_are_those_of_racket_or_are_refused() {
+    let expressions: Vec<Value> = forms(NUMBERS).iter().flat_map(calls).collect();
+    let (mut program, limits) = (Program::racket(), Limits::default());
+    let mut is_refused = |expression: &Value| match program.evaluate(expression, limits.clone()) {
+        Err(RunError::Fault(fault)) => match fault.kind {
+            LoadErrorKind::WrongType { name, .. } => name == "sqrt",
+            kind => matches!(kind, LoadErrorKind::Unsupported(_)),
+        },
+        other => other.is_err(),
+    };
+    let answered = Vec::from_iter(expressions.iter().filter(|it| !is_refused(it)).cloned());
+    assert!(answered.len() * 100 > expressions.len() * 97, "{}", answered.len());
+    assert_host_gives(&answered, &in_racket(&answered));
 }

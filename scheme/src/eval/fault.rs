@@ -39,9 +39,6 @@ impl Runtime {
     /// Explains the latest evaluation, which has given `result` and should have given something else.
     pub(crate) fn diagnose(&mut self, result: Option<Datum>) -> Diagnosis {
         match (result, std::mem::replace(&mut self.fault, Fault::Raised)) {
-            _ if self.host.may_be_inexact => {
-                Gap("where an exact 0 meets a float, the result is a float here".into())
-            }
             (_, fault) if self.may_blame_currying(result, &fault) => {
                 Gap("`curry` gives a function that takes all other arguments in one call".into())
             }

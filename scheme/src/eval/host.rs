@@ -1,6 +1,6 @@
 //! Hands calls to the host Scheme, for what this evaluator lacks, such as functions on strings.
 
-use annai_kanren::{Atom, Limits, LoadErrorKind, Number, Program, RunError, Source, Value};
+use annai_kanren::{Atom, Limits, LoadErrorKind, Program, RunError, Source, Value};
 use annai_problem::Clock;
 use rustc_hash::FxHashMap;
 
@@ -24,8 +24,6 @@ pub(crate) struct Host {
     pub(crate) clock: Option<Clock>,
     program: Option<Program>,
     procedures: FxHashMap<Name, Option<Value>>,
-    /// Whether some call has given a float where Racket may give an exact number.
-    pub(super) may_be_inexact: bool,
 }
 
 impl Host {
@@ -101,8 +99,6 @@ impl Runtime {
         };
         match result {
             Ok(result) if result.parts().nth(2 * self.heap.max_items).is_none() => {
-                self.host.may_be_inexact |=
-                    arguments.contains(&Datum::count(0)) && is_float_unit(&result);
                 Ok(self.heap.import(&result))
             }
             Err(RunError::Fault(fault)) => Err(Some(fault.kind)),
@@ -138,9 +134,4 @@ fn leaves_integers(function: FunctionId, arguments: &[Datum]) -> bool {
     function.is(Flag::ARITHMETIC)
         && arguments.iter().all(|argument| argument.is_number())
         && !(are_integers && is_hopeless)
-}
-
-/// Where an exact 0 makes Racket's result an exact 0 or 1, the host's is one of these.
-fn is_float_unit(value: &Value) -> bool {
-    [0.0, -0.0, 1.0].into_iter().any(|unit| *value == Atom::Number(Number::from(unit)).into())
 }

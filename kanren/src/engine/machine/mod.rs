@@ -270,7 +270,7 @@ impl Machine {
         let values: Result<Vec<_>, _> = inputs.iter().map(|&input| store.export(input)).collect();
         let result = match values.map_or(Err(Refusal::Undefined), |values| function(&values)) {
             Ok(result) => result,
-            Err(Refusal::Undefined) => return Some(false),
+            Err(Refusal::Undefined | Refusal::Unsupported) => return Some(false),
             Err(Refusal::TooLarge) => {
                 store.meter.overflow();
                 return Some(false);

@@ -12,7 +12,7 @@ pub(crate) use text::{format, written};
 
 use super::{Context, Interruption};
 use crate::data::{Kind, Value};
-use crate::host::LoadErrorKind::WrongType;
+use crate::host::LoadErrorKind::{Unsupported, WrongType};
 
 type Outcome<T = Value> = Result<T, Interruption>;
 pub(super) type Compute = fn(&mut Context, &[Value]) -> Outcome;
@@ -80,6 +80,12 @@ impl Sight {
 /// A complaint about an argument. The evaluator fills in the procedure's name.
 fn expected(expected: &'static str, found: &Value) -> Interruption {
     WrongType { name: String::new(), expected, found: excerpt(found) }.into()
+}
+
+/// A refusal of a call that has a result in Racket.
+fn unsupported(name: &str, given: &[Value]) -> Interruption {
+    let call = Value::cons(Value::symbol(name), Value::list(given.iter().cloned()));
+    Unsupported(excerpt(&call)).into()
 }
 
 pub(super) fn list_argument(list: &Value) -> Outcome<Vec<&Value>> {

@@ -3,7 +3,7 @@
 use std::cmp::Ordering;
 
 use super::Sight::{Blind, Surface};
-use super::{Builtin, MANY, Outcome, expected};
+use super::{Builtin, MANY, Outcome, expected, unsupported};
 use crate::data::Operation::{self, Add, Divide, Modulo, Multiply, Quotient, Remainder, Subtract};
 use crate::data::{Atom, Number, Refusal, Value};
 use crate::engine::Stop;
@@ -25,7 +25,7 @@ pub(super) static TABLE: &[Builtin] = &[
     Blind.of("expt", (2, 2), power),
     Blind.of("floor", (1, 1), |_, given| Ok(number(&given[0])?.floor().into())),
     Blind.of("sqrt", (1, 1), |context, given| {
-        partial(context, given, Number::square_root, "a number, 0 or more")
+        partial(context, given, Number::square_root, "a number, 0 or more, in the range of floats")
     }),
     Blind.of("exact", (1, 1), |context, given| {
         partial(context, given, Number::exactly, "a finite number")
@@ -63,7 +63,7 @@ fn refuse(
     found: &Value,
 ) -> Interruption {
     match refusal {
-        Refusal::Undefined => expected(needs, found),
+        Refusal::Undefined | Refusal::Unsupported => expected(needs, found),
         Refusal::TooLarge => context.meter.halt(Stop::NumberTooLarge).into(),
     }
 }
@@ -98,5 +98,8 @@ fn are_ordered(context: &mut Context, given: &[Value], holds: fn(Ordering) -> bo
 
 fn power(context: &mut Context, given: &[Value]) -> Outcome {
     let result = number(&given[0])?.power(number(&given[1])?);
-    result.map(Value::from).map_err(|it| refuse(context, it, "a base that is not 0", &given[0]))
+    result.map(Value::from).map_err(|refusal| match refusal {
+        Refusal::Unsupported => unsupported("expt", given),
+        _ => refuse(context, refusal, "a base that is not 0", &given[0]),
+    })
 }

@@ -4,8 +4,8 @@ use std::fmt::{self, Write};
 
 use super::Sight::{Blind, Depth, World};
 use super::numbers::number;
-use super::{Builtin, MANY, Outcome, expected, index_argument, list_argument};
-use crate::data::{Atom, Number, Unique, Value};
+use super::{Builtin, MANY, Outcome, expected, index_argument, list_argument, unsupported};
+use crate::data::{Atom, Number, Unique, Value, is_numeral};
 use crate::engine::Stop;
 use crate::host::LoadErrorKind::Expected;
 use crate::host::{Context, Interruption, PAIR_BYTES};
@@ -35,13 +35,7 @@ pub(super) static TABLE: &[Builtin] = &[
         other => Err(expected("a symbol", other)),
     }),
     Blind.of("number->string", (1, 1), |_, given| Ok(number(&given[0])?.to_string().into())),
-    Blind.of("string->number", (1, 1), |context, given| {
-        let text = string(&given[0])?;
-        if Number::is_too_long(text, 10) {
-            return Err(context.meter.halt(Stop::NumberTooLarge).into());
-        }
-        Ok(Number::parse(text).map_or(false.into(), Value::from))
-    }),
+    Blind.of("string->number", (1, 1), read_number),
     Blind.of("string->list", (1, 1), |context, given| {
         let text = string(&given[0])?;
         context.make_room(text.len() * PAIR_BYTES)?;
@@ -67,6 +61,27 @@ pub(super) fn string(value: &Value) -> Outcome<&str> {
     match value {
         Value::Atom(Atom::String(text)) => Ok(text),
         _ => Err(expected("a string", value)),
+    }
+}
+
+/// Text that may be a number of another kind to Racket is refused, since `#f` would be wrong.
+fn read_number(context: &mut Context, given: &[Value]) -> Outcome {
+    let text = string(&given[0])?;
+    let marked = text.strip_prefix('#');
+    let with_radix = marked.and_then(Number::split_radix);
+    let (digits, radix) = with_radix.unwrap_or((text, 10));
+    if Number::is_too_long(digits, radix) {
+        return Err(context.meter.halt(Stop::NumberTooLarge).into());
+    }
+    let number =
+        if radix == 10 { Number::parse(digits) } else { Number::parse_exact(digits, radix) };
+    let has_exactness = marked.is_some_and(|rest| rest.starts_with(['e', 'E', 'i', 'I']));
+    match number {
+        Some(number) => Ok(number.into()),
+        None if with_radix.is_some() || has_exactness || is_numeral(text) => {
+            Err(unsupported("string->number", given))
+        }
+        None => Ok(false.into()),
     }
 }
 
