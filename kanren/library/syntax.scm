@@ -60,7 +60,7 @@
 (define-syntax define-values
   (syntax-rules ()
     ((_ (name ...) value)
-     (begin (define name) ... (%assign-values (name ...) (%value-list value))))))
+     (begin (define name) ... (define %assigned (%assign-values (name ...) (%value-list value)))))))
 
 (define-syntax %assign-values
   (syntax-rules ()

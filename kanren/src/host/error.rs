@@ -43,6 +43,8 @@ pub enum LoadErrorKind {
     UnknownRelation(String),
     #[error("`{0}` is named twice")]
     RepeatedParameter(String),
+    #[error("a body must end with an expression, and this one ends with a definition")]
+    EndsInDefinition,
     #[error("`{name}` takes {expected} {}, not {found}", if *expected == 1 { "argument" } else { "arguments" })]
     WrongArity { name: String, expected: usize, found: usize },
     #[error("`{name}` takes {expected}, not `{found}`")]

@@ -218,3 +218,10 @@ fn a_clone_does_not_see_later_assignments() {
         [1, 2].map(Value::from)
     );
 }
+
+#[test]
+fn a_file_may_repeat_a_name_or_end_a_body_with_a_definition() {
+    let text =
+        "(define (f) (define a 1) (define a (let ((b 1) (b 2)) b)) (display a) (define c 3)) (f)";
+    assert_eq!(printed(text), "2");
+}

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use annai_kanren::{Atom, Form, LoadErrorKind, Program, RunError, Value};
+use annai_kanren::{Atom, Form, LoadErrorKind, Program, RunError, Source, Value};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::statement::{Check, Expectation, head_of};
@@ -122,23 +122,22 @@ impl CheckReader {
             return Ok(());
         }
         // Inside a procedure that is never called, it defines nothing.
-        let inside =
-            [Value::symbol("lambda"), Value::NIL, definition.value().clone(), false.into()];
-        let limits = evaluation_limits(definition.place().span().len(), 0);
-        let Err(RunError::Fault(fault)) = self.program.evaluate(&Value::list(inside), limits)
+        const OPENING: &str = "(lambda () ";
+        let place = form.place();
+        let inside = Source::new("<definition>", format!("{OPENING}{} #f)", place.text()));
+        let limits = evaluation_limits(place.span().len(), 0);
+        let Err(RunError::Fault(fault)) = self.program.execute(&inside, limits, &mut String::new())
         else {
             return Ok(());
         };
+        let in_file = |offset: usize| {
+            (place.span().start + offset.saturating_sub(OPENING.len())).min(place.span().end)
+        };
+        let span = fault.place.span();
+        let exact = place.source().place(in_file(span.start)..in_file(span.end));
         match fault.kind {
-            LoadErrorKind::RepeatedParameter(name) => {
-                let repeat = form.parts().find_map(|part| {
-                    part.as_list()?
-                        .into_iter()
-                        .filter(|item| item.as_symbol() == Some(&name))
-                        .nth(1)
-                });
-                Err(DefinedTwice(name).at(repeat.unwrap_or(form).place()))
-            }
+            LoadErrorKind::RepeatedParameter(name) => Err(DefinedTwice(name).at(exact)),
+            kind @ LoadErrorKind::EndsInDefinition => Err(Fails(kind).at(exact)),
             _ if definition.has_hole() => Ok(()),
             other => Err(Fails(other).at(form.place())),
         }

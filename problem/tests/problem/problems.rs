@@ -109,3 +109,21 @@ fn a_suite_reads_back_as_it_prints() {
     assert_eq!(entries.iter().map(SuiteEntry::to_string).collect::<Vec<_>>(), [text]);
     assert_eq!(entries[0].held_out[0].place.to_string(), "suite:6:5");
 }
+
+#[test]
+fn bindings_that_racket_rejects_are_refused_at_their_place() {
+    for (body, complaint, from) in [
+        ("(+ x x (let ([x 1] [x 2]) ??))", "`x` is defined twice", "x 2]"),
+        ("(define y 1) (define (y) 2) ??", "`y` is defined twice", "y) 2)"),
+        ("(letrec ([y 1] [y 2]) ??)", "`y` is defined twice", "y 2]"),
+        ("(when ?? (define y 1))", "ends with a definition", "(define y 1)"),
+        ("?? (define-values (y z) (values 1 2))", "ends with a definition", "(define-values"),
+    ] {
+        let file = format!("#lang racket\n(define (f x) {body})\n(check-equal? (f 1) 1)");
+        let error = read(&file, &[]).unwrap_err();
+        let column = "(define (f x) ".len() + body.find(from).unwrap() + 1;
+        let message = error.to_string();
+        assert!(message.contains(complaint), "{message}");
+        assert!(message.starts_with(&format!("file:2:{column}:")), "{message}");
+    }
+}

@@ -10,6 +10,7 @@ use super::scope::{as_identifier, is_named, name_of};
 use super::{Expander, Meaning, Outcome, Special, Task, prepend, standard};
 use crate::data::code::{Operation, Storage};
 use crate::data::{Atom, Place, Value};
+use crate::host::LoadErrorKind::EndsInDefinition;
 use crate::host::walk;
 
 /// An expression, with the variable that it defines, if any.
@@ -24,6 +25,10 @@ impl Expander<'_, '_> {
         self.scopes.enter();
         let mut items = self.scan(forms)?;
         if items.last().is_none_or(|item| item.variable.is_some()) {
+            if self.is_strict() {
+                self.place = items.pop().and_then(|item| item.place).or(self.place.take());
+                return Err(EndsInDefinition.into());
+            }
             items.push(Item { variable: None, form: Value::VOID, place: None });
         }
         let (last, mut tasks) = (items.len() - 1, Vec::new());
@@ -67,7 +72,10 @@ impl Expander<'_, '_> {
                 }
                 (Some(Special::Define), _) => {
                     let (name, form) = self.definition(&form)?;
-                    let (variable, slot, _) = self.declare(&name, false);
+                    let (variable, slot, is_new) = self.declare(&name, false);
+                    if !is_new && self.is_strict() {
+                        return Err(self.repeated(&name));
+                    }
                     self.emit(Operation::Reserve { slot, variable });
                     items.push(Item { variable: Some(variable), form, place: self.place.clone() });
                 }

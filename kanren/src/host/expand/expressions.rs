@@ -59,7 +59,7 @@ impl Expander<'_, '_> {
                 let member = self.lambda(form)?;
                 self.begin_group(vec![member]);
             }
-            (Special::If, [test, yes]) if self.namespace.dialect != Dialect::Racket => {
+            (Special::If, [test, yes]) if !self.is_strict() => {
                 self.conditional([test, yes, &Value::VOID], is_tail);
             }
             (Special::If, [test, yes, no]) => self.conditional([test, yes, no], is_tail),

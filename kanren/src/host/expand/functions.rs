@@ -10,6 +10,7 @@ use super::scope::{as_identifier, name_of};
 use super::{Expander, Meaning, Outcome, Task};
 use crate::data::code::{Function, GoalForm, Location, Operation, Storage, Variable};
 use crate::data::{Atom, Place, Value};
+use crate::host::Interruption;
 use crate::host::LoadErrorKind::RepeatedParameter;
 
 /// A function that is still to be compiled.
@@ -119,12 +120,16 @@ impl Expander<'_, '_> {
         }
     }
 
-    pub(super) fn bind_values(&mut self, names: Vec<Atom>) {
+    pub(super) fn bind_values(&mut self, names: Vec<Atom>) -> Outcome {
         self.scopes.enter();
         let declared: Vec<_> = names.iter().map(|name| self.declare(name, true)).collect();
-        for (variable, slot, _) in declared.into_iter().rev() {
+        for (name, (variable, slot, is_new)) in names.iter().zip(declared).rev() {
+            if !is_new && self.is_strict() {
+                return Err(self.repeated(name));
+            }
             self.emit(Operation::Bind { slot, variable });
         }
+        Ok(())
     }
 
     pub(super) fn initialize(&mut self, variable: u32) {
@@ -189,10 +194,14 @@ impl Expander<'_, '_> {
     fn parameter(&mut self, form: &Value, may_repeat: bool) -> Outcome {
         let name = as_identifier(form).ok_or_else(|| self.expected("a variable's name", form))?;
         if !self.declare(name, true).2 && !may_repeat {
-            self.visit(form);
-            return Err(RepeatedParameter(form.to_string()).into());
+            return Err(self.repeated(name));
         }
         Ok(())
+    }
+
+    pub(super) fn repeated(&mut self, name: &Atom) -> Interruption {
+        self.visit(&name.clone().into());
+        RepeatedParameter(name.to_string()).into()
     }
 
     pub(super) fn end_function(&mut self) {

@@ -135,7 +135,7 @@ impl<'a, 'b> Expander<'a, 'b> {
                 self.begin_skip(Operation::Skip(0));
             }
             Task::Join => self.end_skip(0),
-            Task::Let(names) => self.bind_values(names),
+            Task::Let(names) => self.bind_values(names)?,
             Task::LeaveScope => self.scopes.leave(),
             Task::Initialize(variable) => self.initialize(variable),
             Task::BeginGroup(members) => self.begin_group(members),
@@ -156,6 +156,11 @@ impl<'a, 'b> Expander<'a, 'b> {
         self.size += size;
         self.context.make_room(self.size * PAIR_BYTES / 2)?;
         self.context.tick()
+    }
+
+    /// Whether to refuse what Racket does. Files for other Schemes may rely on their leniency.
+    fn is_strict(&self) -> bool {
+        self.namespace.dialect == Dialect::Racket
     }
 
     /// Moves to the place of `form`, if it was written and not generated.

@@ -38,3 +38,9 @@
 (map number->string '(1e21 1e13 1e14 123456789012e3 1e-4 1e-5))
 ("1e+21" "10000000000000.0" "1e+14" "123456789012000.0" "0.0001" "1e-5")
 (map string->number '("#xff" "#b-11" "#d1.5" "#t" "1e")) (255 -3 1.5 #f #f)
+(let ([a 1] [a 2]) a) error
+(let () (define a 1) (define a 2) a) error
+(cond [1 (define a 1)]) error
+(let () (match-define (list a) '(1))) error
+(for/list ([x '(1)] [x '(2)]) x) error
+(let* ([a 1] [a (+ a 1)]) (define a 3) a) 3
