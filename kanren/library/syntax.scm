@@ -41,6 +41,9 @@
 
 (define-syntax letrec* (syntax-rules () ((_ . form) (letrec . form))))
 
+(define-syntax local
+  (syntax-rules () ((_ (definition ...) . body) (let () definition ... (let () . body)))))
+
 (define-syntax let-values
   (syntax-rules ()
     ((_ ((names value) ...) . body)

@@ -1,4 +1,4 @@
-;; Hash tables, under the names of Racket and of Chez.
+;; Hash tables, under the names of Racket and of Chez, and Racket's immutable sets.
 ;;
 ;; A table holds a persistent digital search tree, so a changed copy shares all but one path. A tree
 ;; is () or (entry even . odd), and the bits of a key's hash choose its way down. An entry is
@@ -107,3 +107,23 @@
 (define (hashtable-update! table key update default) (hash-update! table key update (lambda () default)))
 (define (hashtable-keys table) (list->vector (hash-keys table)))
 (define (hashtable-values table) (list->vector (hash-values table)))
+
+;;; Sets, each of which holds a table of its members
+
+(define (set? value) (eq? (%record-type value) set?))
+(define (%members items) (vector-ref (%checked 'set set? items) 1))
+(define (set . items) (list->set items))
+(define (list->set items) (fold-left set-add (%record set? (hash)) items))
+(define (set->list items) (hash-keys (%members items)))
+(define (set-count items) (hash-count (%members items)))
+(define (set-empty? items) (= (set-count items) 0))
+(define (set-member? items item) (hash-has-key? (%members items) item))
+(define (set-add items item) (%record set? (hash-set (%members items) item #t)))
+(define (set-remove items item) (%record set? (hash-remove (%members items) item)))
+(define (set-union items . more) (fold-left set-add items (append-map set->list more)))
+(define (set-subtract items . more) (fold-left set-remove items (append-map set->list more)))
+(define (subset? part whole) (andmap (curry set-member? whole) (set->list part)))
+(define (set=? one other) (and (subset? one other) (subset? other one)))
+
+(define (set-intersect items . more)
+  (apply set-subtract items (map (curry set-subtract items) more)))

@@ -6,14 +6,16 @@
 
 (export
   quote quasiquote lambda λ if begin let let* letrec define set! and or when unless cond case do
-  thunk let-values let*-values define-values case-lambda define-syntax define-syntax-rule
+  thunk local let-values let*-values define-values case-lambda define-syntax define-syntax-rule
   require local-require provide
   match match-define match-lambda match-let match-let* match* define/match
   for for* for/fold for*/fold for/list for*/list for/sum for*/sum for/product for*/product
   for/and for*/and for/or for*/or for/first for*/first for/last for*/last in-naturals
   null empty true false void values call-with-values apply identity error
   not eq? eqv? equal? null? empty? pair? cons? boolean? symbol? string? char? procedure?
-  cons car cdr caar cadr cdar cddr caaar caadr cadar caddr cdaar cdadr cddar cdddr cadddr cddddr
+  cons car cdr caar cadr cdar cddr caaar caadr cadar caddr cdaar cdadr cddar cdddr
+  caaaar caaadr caadar caaddr cadaar cadadr caddar cadddr
+  cdaaar cdaadr cdadar cdaddr cddaar cddadr cdddar cddddr
   list list* length append reverse flatten memq memv assq assv
   number? real? integer? exact? + - * / = < > <= >= quotient remainder modulo expt sqrt
   add1 sub1 zero? positive? negative? even? odd? abs floor ceiling round truncate

@@ -31,6 +31,10 @@ impl Source {
         &self.0.text
     }
 
+    pub(crate) fn has_lang_line(&self) -> bool {
+        self.text().lines().any(|line| line.trim_start_matches('\u{feff}').starts_with("#lang"))
+    }
+
     /// The place that covers these bytes, widened to whole characters and cut to the text.
     pub fn place(&self, span: Range<usize>) -> Place {
         let start = self.text().floor_char_boundary(span.start);

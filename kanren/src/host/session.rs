@@ -64,10 +64,7 @@ impl<'a> Session<'a> {
     }
 
     pub(super) fn run_source(&mut self, source: &Source) -> Result<(), RunError> {
-        let is_racket = source
-            .text()
-            .lines()
-            .any(|line| line.trim_start_matches('\u{feff}').starts_with("#lang"));
+        let is_racket = source.has_lang_line();
         // A Racket module prints the value of each of its expressions.
         self.prints_values |= is_racket;
         if is_racket {

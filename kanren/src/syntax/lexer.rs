@@ -6,7 +6,7 @@ use super::{ReadError, ReadErrorKind};
 use crate::data::{Atom, CHARACTER_NAMES, Number, Source, is_delimiter, is_numeral, is_plain};
 
 const LINE_COMMENTS: [&str; 5] = [";", "#lang", "#!racket", "#!/", "#! "];
-/// These mark a file's dialect. Any other `#!` word, such as `#!eof`, is an unsupported value.
+/// These mark a file's dialect. Any other `#!` word is an unsupported value.
 const DIALECTS: [&str; 3] = ["#!r6rs", "#!r7rs", "#!chezscheme"];
 
 pub(super) enum Token {
@@ -18,6 +18,8 @@ pub(super) enum Token {
     Abbreviation(&'static str),
     /// `#;`
     DatumComment,
+    /// `#!eof`
+    End,
     Atom(Atom),
 }
 
@@ -57,6 +59,7 @@ impl<'a> Lexer<'a> {
             '#' if self.accept("`") => Token::Abbreviation("quasisyntax"),
             '#' if self.accept(",@") => Token::Abbreviation("unsyntax-splicing"),
             '#' if self.accept(",") => Token::Abbreviation("unsyntax"),
+            '#' if self.accept_word("!eof") => Token::End,
             '#' if self.accept(";") => Token::DatumComment,
             '#' if self.accept("\\") => Token::Atom(self.character()?),
             '#' if self.accept(":") => Token::Atom(Atom::Keyword(self.word()?.into())),
@@ -81,6 +84,12 @@ impl<'a> Lexer<'a> {
             self.position += text.len();
         }
         found
+    }
+
+    fn accept_word(&mut self, word: &str) -> bool {
+        let after = self.rest().strip_prefix(word);
+        after.is_some_and(|after| after.chars().next().is_none_or(is_delimiter))
+            && self.accept(word)
     }
 
     fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {

@@ -76,6 +76,8 @@ impl<'a> Reader<'a> {
             Token::Abbreviation(name) => OpeningKind::Abbreviation(name),
             Token::DatumComment => OpeningKind::DatumComment,
             Token::Dot => return self.mark_dot(span),
+            Token::End if self.openings.is_empty() && !self.source.has_lang_line() => return Ok(()),
+            Token::End => return Err(self.error(span, ReadErrorKind::UnsupportedHash)),
             Token::Close(closer) => return self.close_list(closer, span),
             Token::Atom(atom) => {
                 let atom = self.add(span, atom.into(), None);
@@ -173,7 +175,12 @@ fn for_each_token<E: From<ReadError>>(
             let kind = ReadErrorKind::TooManyWords(MAX_WORDS);
             return Err(ReadError { place: source.place(lexer.span()), kind }.into());
         }
+        // As in Chez, what follows `#!eof` is not read.
+        let is_end = matches!(token, Token::End);
         visit(token, lexer.span())?;
+        if is_end {
+            break;
+        }
         if lexer.span().end - checked > BYTES_BETWEEN_CHECKS {
             checked = lexer.span().end;
             check(words * BYTES_PER_WORD)?;

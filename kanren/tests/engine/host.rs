@@ -225,3 +225,8 @@ fn a_file_may_repeat_a_name_or_end_a_body_with_a_definition() {
         "(define (f) (define a 1) (define a (let ((b 1) (b 2)) b)) (display a) (define c 3)) (f)";
     assert_eq!(printed(text), "2");
 }
+
+#[test]
+fn a_file_ends_at_an_end_of_file_mark() {
+    assert_eq!(printed("(display 1) #!eof (display 2) ) \"scratch"), "1");
+}

@@ -99,6 +99,7 @@ fn each_error_names_its_place() {
         ("#\\what", "#\\what", "1:1: unknown character name"),
         ("#(1)", "#(", "1:1: this `#` syntax is not supported"),
         ("#!r6rs (#!eof 1\n)", "#!eof", "1:9: this `#` syntax is not supported"),
+        ("#lang racket\n#!eof", "#!eof", "2:1: this `#` syntax is not supported"),
         ("(1 -2.5+i)", "-2.5+i", "1:4: Racket takes this for a number"),
         ("1/0", "1/0", "1:1: Racket takes this for a number"),
         ("a\0", "\0", "1:2: a control character"),

@@ -96,3 +96,13 @@
 (set! wanted 'b)
 (test (run* q (wantedo q)) '(b))
 (test (map symbol? (run 1 (q) #s)) '(#t))
+
+;;; Selectors, local definitions and sets
+(test (list (cadadr '(1 (2 3))) (cdaddr '(1 2 (3 4))) (sixth (iota 7))) '(3 (4) 5))
+(test (local ((define (twice n) (* 2 n)) (define four (twice 2))) (twice four)) 8)
+(define (sorted items) (sort (set->list items) <))
+(test (map (lambda (combine) (sorted (combine (set 1 2 3 1) (set 2 3 4) (set 3 5))))
+           (list set-union set-intersect set-subtract))
+      '((1 2 3 4 5) (3) (1)))
+(test (list (set-count (list->set '((a) (a) b))) (set-empty? (set-remove (set 1) 1))) '(2 #t))
+(test (list (subset? (set 1) (set 1 2)) (set=? (set 1) (set 1 2)) (set? (hash))) '(#t #f #f))
