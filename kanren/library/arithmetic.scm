@@ -1,7 +1,7 @@
 ;; Arithmetic on natural numbers, in the notation of The Reasoned Schemer: a list of bits,
-;; lowest first, that never ends in 0. Addition, multiplication and comparison follow Kiselyov,
-;; Byrd, Friedman and Shan, "Pure, Declarative, and Constructive Arithmetic Relations" (2008),
-;; case by case, so that their answers come in the order that readers know.
+;; lowest first, that never ends in 0. The algorithms are those of Kiselyov, Byrd, Friedman and
+;; Shan, "Pure, Declarative, and Constructive Arithmetic Relations" (2008), with the cases of the
+;; book's second edition. Each `fresh` and the order of the goals decide the order of the answers.
 
 (define (build-num integer)
   (if (positive? integer) (cons (remainder integer 2) (build-num (quotient integer 2))) '()))
@@ -128,53 +128,132 @@
 
 (defrel (<=o left right) (conde ((== left right)) ((<o left right))))
 
-;;; Division and logarithms
+;;; Division
 
-;; number = low + 2 high
-(defrel (%shifto low high number)
+;; number = low + 2^(k + 1) high, where `ruler` is any list of k items and low < 2^(k + 1).
+(defrel (%cuto number ruler low high)
   (conde
-    ((zeroo high) (== low 0) (zeroo number))
-    ((zeroo high) (== low 1) (== number '(1)))
-    ((poso high) (conso low high number))))
+    ((zeroo number) (zeroo high) (zeroo low))
+    ((fresh (bit above)
+       (== (cons* 0 bit above) number) (nullo ruler) (conso bit above high) (zeroo low)))
+    ((fresh (above) (conso 1 above number) (nullo ruler) (== above high) (== low '(1))))
+    ((fresh (bit above mark marks)
+       (== (cons* 0 bit above) number) (conso mark marks ruler) (zeroo low)
+       (%cuto (cons bit above) marks '() high)))
+    ((fresh (above mark marks)
+       (conso 1 above number) (conso mark marks ruler) (== low '(1))
+       (%cuto above marks '() high)))
+    ((fresh (bit above mark marks low-above)
+       (conso bit above number) (conso mark marks ruler) (conso bit low-above low)
+       (poso low-above)
+       (%cuto above marks low-above high)))))
 
-;; dividend = divisor quotient + remainder, and remainder < divisor, by long division.
+;; dividend = divisor quotient + remainder, and remainder < divisor.
 (defrel (/o dividend divisor quotient remainder)
   (conde
     ((zeroo quotient) (== remainder dividend) (<o dividend divisor))
+    ((== quotient '(1)) (=lo divisor dividend) (pluso remainder divisor dividend) (<o remainder divisor))
     ((poso quotient)
-     (poso dividend)
-     (fresh (bit high quotient-bit high-quotient high-remainder brought-down)
-       (%shifto bit high dividend)
-       (%shifto quotient-bit high-quotient quotient)
-       (/o high divisor high-quotient high-remainder)
-       (conde ((== bit 0)) ((== bit 1)))
-       (%shifto bit high-remainder brought-down)
-       (conde
-         ((== quotient-bit 0) (== remainder brought-down))
-         ((== quotient-bit 1) (pluso divisor remainder brought-down)))
-       (<o remainder divisor)))))
+     (<lo divisor dividend)
+     (<o remainder divisor)
+     (%long-divisiono dividend divisor quotient remainder))))
 
-;; number = base^exponent + remainder, with the largest exponent that allows.
+;; Cuts the dividend and the quotient just above the remainder's length. What the low part of the
+;; product carries over the cut is the remainder of the high parts.
+(defrel (%long-divisiono dividend divisor quotient remainder)
+  (fresh (low high quotient-low quotient-high)
+    (fresh (product total excess carry)
+      (%cuto dividend remainder low high)
+      (%cuto quotient remainder quotient-low quotient-high)
+      (conde
+        ((zeroo high)
+         (zeroo quotient-high)
+         (minuso low remainder product)
+         (*o divisor quotient-low product))
+        ((poso high)
+         (*o divisor quotient-low product)
+         (pluso remainder product total)
+         (minuso total low excess)
+         (%cuto excess remainder '() carry)
+         (/o high divisor quotient-high carry))))))
+
+;;; Logarithms
+
+;; number = base^exponent + remainder, with the largest exponent that allows. As in the book, the
+;; exponent may also be 0 where the number is the base.
 (defrel (logo number base exponent remainder)
   (conde
-    ((zeroo exponent) (pluso '(1) remainder number) (conde ((<o number base)) ((%unito number base))))
-    ((poso exponent) (zeroo base) (== remainder number))
-    ((poso exponent) (== base '(1)) (pluso '(1) remainder number))
-    ((poso exponent)
-     (>1o base)
-     (<=lo base number)
-     (let climb ((power base) (steps '(1)))
-       (fresh (next)
-         (*o power base next)
-         (conde
-           ((== steps exponent) (<=lo number next) (pluso power remainder number) (<o number next))
-           ((fresh (more)
-              (pluso steps '(1) more)
-              (<=lo more exponent)
-              (<=lo next number)
-              (climb next more)))))))))
-
-;; The zeroth power of 0 and of 1 is 1, though neither base exceeds it.
-(defrel (%unito number base) (== number '(1)) (<=o base '(1)))
+    ((zeroo exponent) (<=o number base) (%nexto remainder number))
+    ((== exponent '(1)) (>1o base) (=lo number base) (pluso remainder base number))
+    ((== base '(1)) (poso exponent) (%nexto remainder number))
+    ((zeroo base) (poso exponent) (== remainder number))
+    ((== base '(0 1))
+     (fresh (first second ruler)
+       (poso ruler)
+       (== (cons* first second ruler) number)
+       (%log2o number '() exponent)
+       (fresh (top) (%cuto number ruler remainder top))))
+    ((<=o '(1 1) base) (<lo base number) (%search-exponento number base exponent remainder))))
 
 (defrel (expo base exponent power) (logo power base exponent '()))
+(defrel (%nexto number next) (pluso number '(1) next))
+
+;; The logarithm to the base 2^(k + 1), rounded down, where `ruler` has k items. Each bit of the
+;; exponent squares that base.
+(defrel (%log2o number ruler exponent)
+  (conde
+    ((== number '(1)) (zeroo exponent))
+    ((>1o number) (== exponent '(1)) (fresh (low) (%cuto number ruler low '(1))))
+    ((fresh (half doubled)
+       (conso 0 half exponent) (poso half)
+       (<lo ruler number)
+       (%double-rulero ruler doubled)
+       (%log2o number doubled half)))
+    ((fresh (half high doubled low)
+       (conso 1 half exponent) (poso half)
+       (poso high)
+       (%cuto number ruler low high)
+       (%double-rulero ruler doubled)
+       (%log2o high doubled half)))))
+
+(defrel (%double-rulero ruler doubled) (appendo ruler (cons 1 ruler) doubled))
+
+;; `logo` for a base of 3 or more. The lengths of the number and the base put the exponent between
+;; `least` and `most`, and each exponent in that range is tried.
+(defrel (%search-exponento number base exponent remainder)
+  (fresh (base-log base-length number-log number-length least above-least unused)
+    (%log2o base '() base-log)
+    (%nexto base-log base-length)
+    (<lo exponent number)
+    (fresh (next-exponent bits)
+      (%nexto exponent next-exponent)
+      (*o base-length next-exponent bits)
+      (<o number-log bits))
+    (%log2o number '() number-log)
+    (%nexto number-log number-length)
+    (/o number-length base-length above-least unused)
+    (%nexto least above-least)
+    (<=lo least exponent)
+    (fresh (least-power most unused range extra)
+      (%powero base least least-power)
+      (/o number-length base-log most unused)
+      (pluso least range most)
+      (pluso least extra exponent)
+      (<=o extra range)
+      (fresh (extra-power power next-power)
+        (%powero base extra extra-power)
+        (*o least-power extra-power power)
+        (*o base power next-power)
+        (pluso power remainder number)
+        (<o number next-power)))))
+
+;; power = base^exponent, for an exponent that is known.
+(defrel (%powero base exponent power)
+  (conde
+    ((poso base) (zeroo exponent) (== power '(1)))
+    ((== exponent '(1)) (== base power))
+    ((>1o exponent)
+     (fresh (previous previous-power)
+       (%nexto previous exponent)
+       (%powero base previous previous-power)
+       (*o previous-power base power)))))

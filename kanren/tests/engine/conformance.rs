@@ -35,3 +35,8 @@ fn absento() {
 fn search_order() {
     conforms("search-order");
 }
+
+#[test]
+fn arithmetic() {
+    conforms("arithmetic");
+}

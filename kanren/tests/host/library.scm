@@ -29,7 +29,7 @@
       (test (numbers (n) (/o n right left (build-num (- b 1)))) `((,(+ (* a b) b -1)))))
     (when (and (< a 5) (> (+ a b) 0))
       (test (numbers (n) (expo right left n)) `((,(expt b a)))))
-    (when (and (> a 0) (> b 1))
+    (when (and (> a 0) (> b 1) (not (= a b)))
       (let ((exponent (count (lambda (e) (<= (expt b e) a)) (range 1 5))))
         (test (numbers (q r) (logo left right q r)) `((,exponent ,(- a (expt b exponent)))))))))
 

@@ -1,0 +1,17 @@
+;; The answers of arithmetic come in the order of The Reasoned Schemer, second edition.
+
+(run 12 (x y z) (pluso x y z))
+(run 20 (x y z) (*o x y z))
+(run 12 (x y) (<o x y))
+(run 12 (x y) (<=o x y))
+(run 12 (x y) (<=lo x y))
+(run 15 (n m q r) (/o n m q r))
+(run 12 (n q r) (/o n '(1 1) q r))
+(run 12 (m q r) (/o '(0 0 1 0 1) m q r))
+(run* (m) (fresh (r) (/o '(1 0 1) m '(1 1 1) r)))
+(run 12 (n b q r) (logo n b q r))
+(run 9 (b q r) (logo '(0 0 1 0 0 0 1) b q r) (>1o q))
+(run 12 (b q r) (logo '(0 0 1 0 1) b q r))
+(run 8 (n q r) (logo n '(0 1) q r))
+(run 3 (b q) (expo b q '(0 0 0 0 1)))
+(run* (n) (expo '(1 1) '(1 0 1) n))
