@@ -129,11 +129,13 @@ impl Sketches {
         let node = runtime
             .compile(&template, &Scope { function: None, ..table.scope.clone() }, false)
             .ok()?;
+        // In a loop, all rows of a list have the same outer values, which may be long.
+        let mut sizes = FxHashMap::default();
         let case = |want: &Want| {
-            let size = table
-                .bindings(want.row)
-                .map(|(_, value)| Case::size_of(&runtime.heap, value))
-                .sum();
+            let size_of = |(_, value)| {
+                *sizes.entry(value).or_insert_with(|| Case::size_of(&runtime.heap, value))
+            };
+            let size = table.bindings(want.row).map(size_of).sum();
             let environment = Environment::of(&mut runtime.heap, table.bindings(want.row));
             Case { node, environment, expected: want.value, size, example: 0 }
         };

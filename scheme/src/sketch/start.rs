@@ -10,7 +10,7 @@ use super::{Sketch, leaves, schemes};
 use crate::eval::{Diagnosis, Form, Halt, HoleId, Runtime};
 use crate::library::Library;
 use crate::rank::{Evidence, WEIGHTS};
-use crate::table::{Budget, Grammar, PriceList, Table, Tables};
+use crate::table::{Grammar, PriceList, Table, Tables};
 use crate::value::Datum;
 
 /// The most fuel where no quicker case reaches a hole.
@@ -74,10 +74,7 @@ impl Start {
         runtime.max_cells = limits.memory.unwrap_or(usize::MAX) / size_of::<[Datum; 2]>();
         runtime.host.clock = Some(Clock::start(limits.clone()));
         let start = Self::new(problem, probes, &mut runtime)?;
-        Ok((
-            start,
-            Tables::new(Grammar::new(problem, library, &mut runtime), runtime, Budget::new(limits)),
-        ))
+        Ok((start, Tables::new(Grammar::new(problem, library, &mut runtime), runtime, limits)))
     }
 
     pub(crate) fn new(

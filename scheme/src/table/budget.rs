@@ -8,8 +8,10 @@ use annai_synth::Work;
 use crate::eval::Runtime;
 use crate::rank::WEIGHTS;
 
-/// Work between two looks at the clock.
+/// Work between two looks at the clock. It does not count the walks along a list, so it is divided
+/// by the size of the examples, in units of this many atoms.
 const WORK_PER_LOOK: Work = Work(200_000);
+const FEW_ATOMS: usize = 250;
 /// Tables stop growing at this share of the memory limit, and leave the rest to goals.
 const FULL_FOR_TABLES: f32 = 0.85;
 
@@ -17,6 +19,7 @@ const FULL_FOR_TABLES: f32 = 0.85;
 /// run takes the same course.
 pub(crate) struct Budget {
     work: Work,
+    work_per_look: Work,
     next_look: Work,
     /// What tables, goals and sketches hold outside the runtime.
     pub(crate) bytes: usize,
@@ -27,9 +30,10 @@ pub(crate) struct Budget {
 }
 
 impl Budget {
-    pub(crate) fn new(limits: &Limits) -> Self {
+    pub(super) fn new(limits: &Limits, atoms: usize) -> Self {
         Self {
             work: Work::ZERO,
+            work_per_look: WORK_PER_LOOK / (1 + atoms / FEW_ATOMS) as u64,
             next_look: Work::ZERO,
             bytes: 0,
             max_bytes: limits.memory.unwrap_or(usize::MAX),
@@ -66,7 +70,7 @@ impl Budget {
 
     #[cold]
     fn look(&mut self, runtime: &Runtime) {
-        self.next_look = self.work(runtime) + WORK_PER_LOOK;
+        self.next_look = self.work(runtime) + self.work_per_look;
         if self.cancel.is_cancelled() {
             self.stop = Some(Stop::Interrupted);
         } else if self.deadline.is_some_and(|deadline| Instant::now() >= deadline) {

@@ -13,15 +13,17 @@ mod helpers;
 mod lifting;
 mod names;
 
+use annai_kanren::Limits;
 use annai_synth::Work;
 use index_vec::{Idx, IndexVec};
 use rustc_hash::FxHashMap;
 
 pub(crate) use bodies::Body;
-pub(crate) use budget::Budget;
 pub(crate) use entry::{Entry, Leaf, Origin, Traits, Uses};
 pub(crate) use grammar::{Grammar, Operator, PriceList};
 pub(crate) use names::item_names;
+
+use budget::Budget;
 
 use crate::eval::{Name, Runtime, Scope};
 use crate::value::{Datum, Sort, Sorts, fingerprint, mix};
@@ -147,7 +149,8 @@ pub(crate) struct Tables {
 }
 
 impl Tables {
-    pub(crate) fn new(grammar: Grammar, runtime: Runtime, budget: Budget) -> Self {
+    pub(crate) fn new(grammar: Grammar, runtime: Runtime, limits: &Limits) -> Self {
+        let budget = Budget::new(limits, grammar.input_items);
         let (all, by_leaves, helper_misses) = Default::default();
         Self { grammar, runtime, budget, all, by_leaves, helper_misses }
     }
