@@ -306,3 +306,12 @@ fn a_function_with_a_name_of_the_library_does_not_call_itself_by_it() {
         );
     }
 }
+
+#[test]
+fn one_long_list_is_taken_from_another() {
+    let given = [(300, 3), (250, 5)].map(|(end, step)| {
+        format!("(range 0 {end} {step}) (range {end}) -> (filter (λ (x) (> (modulo x {step}) 0)) (range {end}))")
+    });
+    let file = checks(&format!("{}; '(4 9) '(9 2 4 7) -> '(2 7)", given.join(";")));
+    assert_eq!(synth(&file, &[]).stdout, "(define (f xs ys) (remove* xs ys))\n");
+}

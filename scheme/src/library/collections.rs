@@ -1,8 +1,10 @@
 //! Lists by content: sorting, searching, grouping and flattening.
 
+use rustc_hash::FxHashSet;
+
 use super::Loop;
 use super::lists::{append, rearrange, splice};
-use super::loops::first_occurrences;
+use super::loops::{FEW, first_occurrences};
 use super::row::Dependence::Count;
 use super::row::Module::{Base, Lists};
 use super::row::{Flag, Function, row, truth};
@@ -27,6 +29,16 @@ fn keep(
         items.retain(|&item| wanted(heap, item));
         Some(())
     })
+}
+
+fn remove_all(heap: &mut Heap, given: &[Datum]) -> Option<Datum> {
+    if heap.length(given[0])? < FEW {
+        return keep(heap, given[1], |heap, item| {
+            !heap.items(given[0]).any(|other| other.equals(item))
+        });
+    }
+    let unwanted: FxHashSet<u64> = heap.items(given[0]).map(Datum::key).collect();
+    keep(heap, given[1], |_, item| !unwanted.contains(&item.key()))
 }
 
 /// The first tail of `list` whose head is `wanted`, or `#f`.
@@ -195,10 +207,7 @@ pub(super) const ROWS: &[Function] = &[
     row("(remove* (list $0) $1)", Base, &[Item, List], 5, |heap, given| {
         keep(heap, given[1], |_, item| !item.equals(given[0]))
     }),
-    row("remove*", Base, &[List, List], 5, |heap, given| {
-        heap.proper(given[0])?;
-        keep(heap, given[1], |heap, item| !heap.items(given[0]).any(|other| other.equals(item)))
-    }).agreeing(SameItems),
+    row("remove*", Base, &[List, List], 5, remove_all).agreeing(SameItems),
     row("list-prefix?", Lists, &[List, List], 6, |heap, given| {
         let (mut front, mut whole) = (heap.proper(given[0])?, heap.proper(given[1])?);
         truth(front.all(|item| whole.next().is_some_and(|other| other.equals(item))))

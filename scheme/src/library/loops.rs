@@ -13,7 +13,7 @@ use super::signature::Operand::{self, Data, Integer, List, Test};
 use crate::value::{Datum, Heap};
 
 /// Up to this many items, a search through them beats a hash set.
-const FEW: usize = 24;
+pub(super) const FEW: usize = 24;
 
 /// In the text of a loop, `$0` is the function and `$1` the list.
 const fn each(
