@@ -2,20 +2,6 @@
 
 ;;; Parts
 
-(define (caaaar x) (car (caaar x)))
-(define (caaadr x) (car (caadr x)))
-(define (caadar x) (car (cadar x)))
-(define (caaddr x) (car (caddr x)))
-(define (cadaar x) (car (cdaar x)))
-(define (cadadr x) (car (cdadr x)))
-(define (caddar x) (car (cddar x)))
-(define (cdaaar x) (cdr (caaar x)))
-(define (cdaadr x) (cdr (caadr x)))
-(define (cdadar x) (cdr (cadar x)))
-(define (cdaddr x) (cdr (caddr x)))
-(define (cddaar x) (cdr (cdaar x)))
-(define (cddadr x) (cdr (cdadr x)))
-(define (cdddar x) (cdr (cddar x)))
 (define (list? value) (%list? value))
 (define (first items) (if (%list? items) (car items) (%refuse 'first "a list" items)))
 (define (second items) (list-ref (%a-list 'second items) 1))
